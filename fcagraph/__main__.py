@@ -1,0 +1,3 @@
+from fcagraph.cli import main
+
+main()

@@ -1,0 +1,163 @@
+"""Results go to standard output; notices and progress go to standard error."""
+
+import csv
+import json
+import logging
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
+from typing import Annotated, Any
+
+import typer
+
+from fcagraph.reporting import Progress, silent
+from fcagraph.text import guard_formula, printable
+
+DEFAULT_LIMIT = 50
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print CSV, for spreadsheets.")]
+Limit = Annotated[
+    int | None,
+    typer.Option(
+        min=0,
+        help=f"Rows to print, 0 for all. Tables stop at {DEFAULT_LIMIT}; JSON and CSV are whole.",
+    ),
+]
+
+
+def notice(message: str) -> None:
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+
+
+class NoticeHandler(logging.Handler):
+    """Shows the library's log as notices."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(record.getMessage())
+
+
+def say(line: str) -> None:
+    print(printable(line))
+
+
+def plain(value: Any) -> Any:
+    """A result record as a dictionary; anything else that JSON lacks, as text."""
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    return str(value)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, default=plain))
+
+
+def row_limit(limit: int | None, for_programs: bool) -> int | None:
+    """How many rows `--limit` asks for; None is all."""
+    if limit is None:
+        return None if for_programs else DEFAULT_LIMIT
+    return limit or None
+
+
+def fetch_limit(limit: int | None, for_programs: bool) -> int | None:
+    """How many rows to fetch: one more than is shown, so that `print_rows` can state the cut."""
+    shown = row_limit(limit, for_programs)
+    return shown and shown + 1
+
+
+def print_rows(
+    rows: Sequence[Any],
+    *,
+    as_json: bool = False,
+    as_csv: bool = False,
+    limit: int | None = 0,
+    empty: str = "No rows.",
+) -> None:
+    """Print records or dictionaries as a table, JSON or CSV, and state any cut."""
+    shown = [
+        row if isinstance(row, Mapping) else plain(row)
+        for row in rows[: row_limit(limit, as_json or as_csv)]
+    ]
+    if as_json:
+        print_json(shown)
+    elif not shown:
+        notice(empty)
+    elif as_csv:
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(map(_csv_cell, shown[0]))
+        writer.writerows(map(_csv_cell, row.values()) for row in shown)
+    else:
+        _print_table(shown)
+    if len(shown) < len(rows):
+        notice(f"Showing the first {len(shown):,} rows. --limit N shows more, and --limit 0 all.")
+
+
+def print_fields(record: Any, *, as_json: bool = False) -> None:
+    """Print one record, a field to a line."""
+    if as_json:
+        print_json(record)
+        return
+    values = record if isinstance(record, Mapping) else plain(record)
+    width = max(map(len, values))
+    for name, value in values.items():
+        say(f"{name.replace('_', ' '):{width}}  {_cell(value)}".rstrip())
+
+
+def _cell(value: Any) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:,.6f}"
+        case list() | tuple():
+            return ", ".join(map(_cell, value))
+        case dict():
+            return json.dumps(value, default=plain, ensure_ascii=False)
+    return str(value)
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, list | tuple | dict):
+        value = json.dumps(value, default=plain, ensure_ascii=False)
+    if not isinstance(value, str):
+        return value
+    return guard_formula(printable(value) if sys.stdout.isatty() else value)
+
+
+def _print_table(rows: Sequence[Mapping[str, Any]]) -> None:
+    from rich.cells import cell_len
+
+    def column(name: str) -> Iterable[str]:
+        cells = [printable(name), *(printable(_cell(row[name])) for row in rows)]
+        width = max(map(cell_len, cells))
+        numeric = any(type(row[name]) in (int, float) for row in rows)
+        for cell in cells:
+            padding = " " * (width - cell_len(cell))
+            yield padding + cell if numeric else cell + padding
+
+    for line in zip(*map(column, rows[0]), strict=True):
+        print("  ".join(line).rstrip())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A `Progress` that draws a passing bar, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    import rich.console
+    import rich.progress
+
+    console = rich.console.Console(stderr=True)
+    with rich.progress.Progress(console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", visible=False)
+
+        def update(stage: str, done: int, total: int) -> None:
+            bar.update(task, description=stage, completed=done, total=total, visible=True)
+
+        yield update

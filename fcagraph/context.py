@@ -1,0 +1,163 @@
+"""A formal context: named objects, named attributes, and the crosses between them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fcagraph.errors import InputError
+from fcagraph.names import check_names, name_list, unknown
+
+
+class Context:
+    """An immutable cross table, held sparsely.
+
+    >>> context = Context({"duck": ["flies", "swims"], "owl": ["flies"]})
+    >>> context.extent(["flies"]), context.intent(["duck"])
+    (('duck', 'owl'), ('flies', 'swims'))
+
+    Attributes
+    ----------
+    objects, attributes
+        Distinct names.
+    offsets, crosses
+        Object `g` has the attributes numbered `crosses[offsets[g]:offsets[g + 1]]`, ascending.
+    reading
+        How the source was read and scaled, as plain JSON values; empty if there was none.
+    """
+
+    objects: tuple[str, ...]
+    attributes: tuple[str, ...]
+    offsets: NDArray[np.int64]
+    crosses: NDArray[np.int32]
+    reading: Mapping[str, Any]
+
+    def __init__(self, rows: Mapping[str, Iterable[str]], attributes: Iterable[str] = ()) -> None:
+        """Take each object's attributes. `attributes` may add some that no object has."""
+        numbers = {name: number for number, name in enumerate(name_list(attributes))}
+        lists = [
+            sorted(numbers.setdefault(name, len(numbers)) for name in name_list(row))
+            for row in rows.values()
+        ]
+        self.objects, self.attributes, self.reading = tuple(rows), tuple(numbers), {}
+        self.offsets = np.cumsum([0, *map(len, lists)], dtype=np.int64)
+        self.crosses = np.array([number for row in lists for number in row], np.int32)
+        check_names("object", self.objects)
+        check_names("attribute", self.attributes)
+
+    @classmethod
+    def from_crosses(
+        cls,
+        objects: Sequence[str],
+        attributes: Sequence[str],
+        rows: ArrayLike,
+        columns: ArrayLike,
+        reading: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """Take the row and column number of each cross, in any order, repeats allowed."""
+        check_names("object", objects)
+        check_names("attribute", attributes)
+        rows, columns = np.asarray(rows, np.int64), np.asarray(columns, np.int64)
+        for numbers, names in ((rows, objects), (columns, attributes)):
+            if len(numbers) and not 0 <= numbers.min() <= numbers.max() < len(names):
+                raise InputError("A cross lies outside the table.")
+        cells = np.sort(rows << 32 | columns)
+        cells = cells[np.diff(cells, prepend=-1) != 0]
+        offsets = np.searchsorted(cells, np.arange(len(objects) + 1) << 32)
+        return cls.trusted(objects, attributes, offsets, cells.astype(np.int32), reading or {})
+
+    @classmethod
+    def trusted(
+        cls,
+        objects: Sequence[str],
+        attributes: Sequence[str],
+        offsets: NDArray[np.int64],
+        crosses: NDArray[np.int32],
+        reading: Mapping[str, Any],
+    ) -> Self:
+        """Wrap parts that come from a checked context, without checking them again."""
+        context = cls.__new__(cls)
+        context.objects, context.attributes = tuple(objects), tuple(attributes)
+        context.offsets, context.crosses, context.reading = offsets, crosses, reading
+        return context
+
+    @cached_property
+    def object_numbers(self) -> dict[str, int]:
+        return dict(zip(self.objects, range(len(self.objects)), strict=True))
+
+    @cached_property
+    def attribute_numbers(self) -> dict[str, int]:
+        return dict(zip(self.attributes, range(len(self.attributes)), strict=True))
+
+    @cached_property
+    def supports(self) -> NDArray[np.int64]:
+        """The number of objects that have each attribute."""
+        return np.bincount(self.crosses, minlength=len(self.attributes))
+
+    @cached_property
+    def cross_objects(self) -> NDArray[np.int32]:
+        """The object number of each entry of `crosses`."""
+        return np.repeat(np.arange(len(self.objects), dtype=np.int32), np.diff(self.offsets))
+
+    @property
+    def incidences(self) -> int:
+        return len(self.crosses)
+
+    def number_objects(self, names: str | Iterable[str]) -> list[int]:
+        """The numbers of these objects. An unknown name is refused, with the nearest known."""
+        return _numbers("object", names, self.object_numbers)
+
+    def number_attributes(self, names: str | Iterable[str]) -> list[int]:
+        """The numbers of these attributes. An unknown name is refused, with the nearest known."""
+        return _numbers("attribute", names, self.attribute_numbers)
+
+    def row(self, number: int) -> tuple[str, ...]:
+        """The attributes of the object with this number."""
+        crosses = self.crosses[self.offsets[number] : self.offsets[number + 1]]
+        return tuple(map(self.attributes.__getitem__, crosses.tolist()))
+
+    def rows(self) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """Each object with its attributes."""
+        return ((name, self.row(number)) for number, name in enumerate(self.objects))
+
+    def extent(self, attributes: str | Iterable[str]) -> tuple[str, ...]:
+        """The objects that have all these attributes."""
+        wanted = self.number_attributes(attributes)
+        return _shared(self.objects, self.cross_objects, self.crosses, wanted)
+
+    def intent(self, objects: str | Iterable[str]) -> tuple[str, ...]:
+        """The attributes that all these objects have."""
+        wanted = self.number_objects(objects)
+        return _shared(self.attributes, self.crosses, self.cross_objects, wanted)
+
+    def __eq__(self, other: object) -> bool:
+        """Contexts are equal if their names and crosses are, in whatever order."""
+        if not isinstance(other, Context):
+            return NotImplemented
+        return set(self.attributes) == set(other.attributes) and (
+            {name: set(row) for name, row in self.rows()}
+            == {name: set(row) for name, row in other.rows()}
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Context: {len(self.objects):,} objects, {len(self.attributes):,} attributes, "
+            f"{self.incidences:,} crosses>"
+        )
+
+
+def _numbers(kind: str, names: str | Iterable[str], numbers: Mapping[str, int]) -> list[int]:
+    try:
+        return [numbers[name] for name in name_list(names)]
+    except KeyError as error:
+        raise unknown(kind, error.args[0], numbers) from None
+
+
+def _shared(
+    names: Sequence[str], own: NDArray[np.int32], other: NDArray[np.int32], wanted: list[int]
+) -> tuple[str, ...]:
+    """The derivation operator, for either side of the crosses `(own[i], other[i])`."""
+    hits = np.bincount(own[np.isin(other, wanted)], minlength=len(names))
+    return tuple(names[number] for number in np.flatnonzero(hits == len(wanted)).tolist())

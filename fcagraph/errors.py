@@ -1,0 +1,45 @@
+"""Expected failures. Each message names the cause and, where there is one, the next step."""
+
+
+class FcaGraphError(Exception):
+    """The root of every expected failure."""
+
+
+class InputError(FcaGraphError, ValueError):
+    """A file, name or option that cannot be used as given."""
+
+
+class UnknownNameError(FcaGraphError, LookupError):
+    """A lattice, object, attribute or concept that does not exist."""
+
+
+class DuplicateNameError(InputError):
+    """A name that is already in use."""
+
+
+class TooLargeError(FcaGraphError):
+    """A lattice past the size limit. `min_support` is a threshold known to fit, if one is."""
+
+    def __init__(self, message: str, min_support: int | None = None) -> None:
+        super().__init__(message)
+        self.min_support = min_support
+
+
+class BelowThresholdError(FcaGraphError, LookupError):
+    """A concept that exists, but has too few objects to be part of an iceberg."""
+
+
+class ConfirmationError(FcaGraphError):
+    """A destructive step that needs `--yes`, or `yes=True` in Python."""
+
+
+class MissingExtraError(FcaGraphError, ImportError):
+    """An optional library that is not installed."""
+
+
+class ServerError(FcaGraphError):
+    """The managed Neo4j cannot be installed, started or stopped."""
+
+
+class StoreError(FcaGraphError):
+    """Neo4j cannot be reached, or refused a request."""

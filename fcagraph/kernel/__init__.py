@@ -1,0 +1,1 @@
+"""Numba over integers and bits. Names stay outside."""

@@ -1,0 +1,47 @@
+"""What a name may be, and what to say when one is wrong."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+
+from fcagraph.errors import DuplicateNameError, InputError, UnknownNameError
+
+# Names are index keys in Neo4j, which hold about 8 kB.
+MAX_NAME_LENGTH = 1000
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def check_names(kind: str, names: Collection[str]) -> None:
+    """Refuse names that are not distinct, non-empty, storable text."""
+    for name in names:
+        if not isinstance(name, str) or not name:
+            raise InputError(f"{kind.capitalize()} names must be non-empty text, not {name!r}.")
+        if len(name) > MAX_NAME_LENGTH:
+            raise InputError(
+                f"The {kind} name {name[:40]!r}... is longer than {MAX_NAME_LENGTH:,} characters."
+            )
+        if not name.isascii() and _SURROGATE.search(name):
+            raise InputError(f"The {kind} name {name!r} is not valid Unicode.")
+    if len(set(names)) < len(names):
+        name = Counter(names).most_common(1)[0][0]
+        raise DuplicateNameError(f"The {kind} {name!r} is given more than once.")
+
+
+def name_list(names: str | Iterable[str]) -> list[str]:
+    """Distinct names in the order given. A lone string is one name, never its letters."""
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> list[str]:
+    """Up to three known names that differ from `name` by case or a typo, best first."""
+    folded = {other.casefold(): other for other in known}
+    return [folded[match] for match in get_close_matches(name.casefold(), folded, 3, cutoff)]
+
+
+def unknown(kind: str, name: str, known: Iterable[str], where: str = "") -> UnknownNameError:
+    """The error for a name that does not exist, with the nearest that do."""
+    close = " or ".join(map(repr, nearest(str(name), known)))
+    hint = f" Did you mean {close}?" if close else ""
+    return UnknownNameError(f"There is no {kind} {name!r}{where}.{hint}")

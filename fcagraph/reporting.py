@@ -1,0 +1,19 @@
+"""How the library speaks while it works: notices and progress."""
+
+import logging
+from collections.abc import Callable
+
+# Warnings reach every user; the CLI also shows the info level.
+log = logging.getLogger("fcagraph")
+
+Progress = Callable[[str, int, int], None]
+"""Called now and then with the stage, the work done and the work in all."""
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """The default `Progress`."""
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`1 concept`, `1,133 concepts`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
