@@ -1,0 +1,103 @@
+"""Whether the server answers, and why not."""
+
+import re
+import shutil
+import socket
+import time
+
+import psutil
+
+from fcagraph.errors import ServerError
+from fcagraph.reporting import log
+from fcagraph.server.home import Home
+from fcagraph.server.memory import MB
+from fcagraph.server.process import has_ended
+from fcagraph.server.settings import HOST, USERNAME
+
+# Recovery after a crash replays all that was written since the last checkpoint.
+PATIENCE_SECONDS = 30 * 60
+
+# Bolt's greeting, offering versions 5.0 to 5.4.
+_HANDSHAKE = bytes.fromhex("6060b017 00040405 00000000 00000000 00000000")
+
+
+def free_port(preferred: int | None = None) -> int:
+    """The preferred port if it is free, or else another."""
+    try:
+        with socket.create_server((HOST, preferred or 0)) as listener:
+            return int(listener.getsockname()[1])
+    except OSError:
+        if not preferred:
+            raise
+        return free_port()
+
+
+def speaks_bolt(port: int) -> bool:
+    """A handshake. It takes a millisecond, and unlike a bare connection needs a live server."""
+    try:
+        with socket.create_connection((HOST, port), timeout=1) as connection:
+            connection.sendall(_HANDSHAKE)
+            return connection.recv(4).endswith(b"\x05")
+    except OSError:
+        return False
+
+
+def wait_for_bolt(server: psutil.Process, home: Home, port: int) -> bool:
+    """Wait until the server listens, which is after recovery. False if it ends instead."""
+    began, told = time.monotonic(), False
+    while not has_ended(server):
+        if speaks_bolt(port):
+            return True
+        waited = time.monotonic() - began
+        if waited > 15 and not told:
+            log.info(f"Still waiting for Neo4j, which may be recovering. Its log is {home.log}.")
+            told = True
+        if waited > PATIENCE_SECONDS:
+            raise ServerError(
+                f"Neo4j (pid {server.pid}) does not answer. Its log is {home.log}. "
+                "Run fcagraph server stop, then try again."
+            )
+        time.sleep(0.03)
+    return False
+
+
+def check_database(home: Home, port: int, password: str) -> None:
+    """Sign in and open a transaction: a server also listens when its database failed to start."""
+    from neo4j import GraphDatabase
+    from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+    try:
+        with (
+            GraphDatabase.driver(f"bolt://{HOST}:{port}", auth=(USERNAME, password)) as driver,
+            driver.session(database="neo4j") as session,
+        ):
+            session.begin_transaction().close()
+    except AuthError as error:
+        raise ServerError(
+            f"Neo4j refuses the password in {home.password_file}. If you changed it, write the "
+            "new one there. If it is lost, delete that file to get a new one."
+        ) from error
+    except (Neo4jError, DriverError) as error:
+        raise failure(home) from error
+
+
+def lost_its_port(home: Home) -> bool:
+    return "Address already in use" in home.log.read_text(errors="replace")
+
+
+def check_disk(home: Home) -> None:
+    free = shutil.disk_usage(home.path).free
+    if free < 32 * MB:
+        raise ServerError(
+            f"The disk that holds {home.path} is full ({free // MB} MB free). "
+            "Free some space, then try again."
+        )
+
+
+def failure(home: Home) -> ServerError:
+    """Why the server did not start: the innermost cause in its log."""
+    check_disk(home)
+    output = home.log.read_text(errors="replace").strip()
+    causes = re.findall(r"^Caused by: (?:[\w.$]+: )?(.+)|ERROR +(.+)", output, re.MULTILINE)
+    cause = "".join(causes[-1]) if causes else output.rpartition("\n")[2] or "it gave no reason"
+    return ServerError(f"Neo4j did not start: {cause.rstrip('. ')}. See {home.log.parent}.")

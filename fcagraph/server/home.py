@@ -1,0 +1,120 @@
+"""The folder of one managed server, and what is remembered there."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypedDict
+
+from fcagraph.errors import ServerError
+from fcagraph.reporting import log
+
+
+class State(TypedDict, total=False):
+    pid: int | None  # Set only once the database has answered.
+    port: int
+    browser_port: int | None
+    heap: int
+    page_cache: int
+
+
+class Home:
+    """Neo4j's home: a private folder inside FCAGRAPH_HOME, which may hold other things."""
+
+    def __init__(self, parent: Path | None = None) -> None:
+        self.path = (parent or _default_parent()).expanduser().resolve() / "neo4j"
+        self.data = self.path / "data"
+        self.conf = self.path / "conf"
+        self.log = self.path / "logs" / "console.log"
+        self.password_file = self.path / "password"
+        self.version_file = self.path / "version"
+        self._state_file = self.path / "state.json"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Create the home if need be, and keep other commands out of it."""
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with exclusively(
+            self.path / "lock", "Waiting for another command that is setting up Neo4j."
+        ):
+            yield
+
+    def state(self) -> State:
+        """What the last start noted. All of it can be found or chosen again, if it is lost."""
+        try:
+            return State(**json.loads(self._state_file.read_bytes()))  # type: ignore[typeddict-item]
+        except (OSError, ValueError, TypeError):
+            return State()
+
+    def remember(self, changes: State) -> None:
+        write_private(self._state_file, json.dumps(self.state() | changes))
+
+    def password(self) -> str | None:
+        return _read_line(self.password_file)
+
+    def version(self) -> str | None:
+        """The Neo4j version that the data belongs to."""
+        return _read_line(self.version_file)
+
+    def data_size(self) -> int:
+        size = 0
+        for path in self.data.rglob("*"):
+            with suppress(FileNotFoundError):  # A running server prunes its logs.
+                size += path.stat().st_size if path.is_file() else 0
+        return size
+
+
+def _default_parent() -> Path:
+    if chosen := os.environ.get("FCAGRAPH_HOME"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_data_path("fcagraph", appauthor=False)
+
+
+def _read_line(path: Path) -> str | None:
+    try:
+        return path.read_text(encoding="utf-8-sig", errors="replace").strip() or None
+    except FileNotFoundError:
+        return None
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file in one step with one that only the user can read. Needs the home's lock."""
+    draft = path.with_name(f"{path.name}.new")
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(descriptor)
+    draft.replace(path)
+
+
+@contextmanager
+def exclusively(lock_file: Path, waiting: str) -> Iterator[None]:
+    """Hold a lock that dies with its process, and say so if that takes a while."""
+    import filelock
+
+    lock = filelock.FileLock(lock_file)
+    try:
+        lock.acquire(timeout=2)
+    except filelock.Timeout:
+        log.info(waiting)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def disk_errors(folder: Path, variable: str) -> Iterator[None]:
+    """Tell a full disk or a forbidden folder in a sentence."""
+    try:
+        yield
+    except OSError as error:
+        raise ServerError(
+            f"Cannot use {error.filename or folder}: {error.strerror or error}. "
+            f"Mend that, or set {variable} to another folder."
+        ) from error

@@ -1,0 +1,97 @@
+"""The Neo4j versions that can be run, with their settings and Java flags."""
+
+import os
+from typing import NamedTuple
+
+from fcagraph.errors import ServerError
+from fcagraph.server.home import Home
+from fcagraph.server.memory import MB, Memory
+
+HOST = "127.0.0.1"
+USERNAME = "neo4j"
+DEFAULT_VERSION = "5.26.30"
+BROWSER_VERSION = "5.24.0"
+
+# Every server that this project starts has these, also in a container.
+NO_REPORTING = {"dbms.usage_report.enabled": "false", "client.allow_telemetry": "false"}
+
+
+class Release(NamedTuple):
+    main_class: str
+    settings: dict[str, str]
+
+
+# Without the quiet period, a stop takes one second instead of ten.
+RELEASES = {
+    "5.26.30": Release(
+        "org.neo4j.server.CommunityEntryPoint",
+        {"internal.dbms.bolt.netty_server_shutdown_quiet_period": "0"},
+    ),
+    "2026.08.1": Release(
+        "org.neo4j.server.Neo4jCommunity",
+        {
+            "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
+            # It would otherwise announce itself on the local network.
+            "dbms.fleet_manager.enabled": "false",
+            "server.fleet_discovery.enabled": "false",
+        },
+    ),
+}
+
+_COMMON = {
+    "server.default_listen_address": HOST,
+    "server.default_advertised_address": HOST,
+    "server.bolt.enabled": "true",
+    "dbms.security.auth_enabled": "true",
+    # Otherwise LOAD CSV may read any of the user's files.
+    "server.directories.import": "import",
+    # A small lattice should take little disk, and a dropped one should leave no logs behind.
+    "db.tx_log.preallocate": "false",
+    "db.store.files.preallocate": "false",
+    "db.tx_log.rotation.size": "16M",
+    "db.tx_log.rotation.retention_policy": "keep_none",
+    "db.lock.acquisition.timeout": "30s",
+}
+
+
+def choose_version(home: Home) -> str:
+    """The version to run. Data stays with the version that made it: an upgrade has no way back."""
+    asked, owner = os.environ.get("FCAGRAPH_NEO4J_VERSION"), home.version()
+    version = asked or owner or DEFAULT_VERSION
+    if version not in RELEASES:
+        source = "FCAGRAPH_NEO4J_VERSION" if asked else home.version_file
+        raise ServerError(
+            f"{source} names Neo4j {version}, but this fcagraph runs only {' or '.join(RELEASES)}."
+        )
+    if owner and owner != version:
+        raise ServerError(
+            f"The data in {home.path} belongs to Neo4j {owner}, and is left as it is. "
+            f"To run {version}, set FCAGRAPH_HOME to another folder."
+        )
+    return version
+
+
+def configuration(version: str, memory: Memory, port: int, browser_port: int | None) -> str:
+    """The text of neo4j.conf."""
+    settings = _COMMON | NO_REPORTING | RELEASES[version].settings
+    settings["server.memory.pagecache.size"] = f"{memory.page_cache // MB}m"
+    settings["server.http.enabled"] = "true" if browser_port else "false"
+    for connector, number in (("bolt", port), ("http", browser_port)):
+        if number:
+            settings[f"server.{connector}.listen_address"] = f"{HOST}:{number}"
+            settings[f"server.{connector}.advertised_address"] = f"{HOST}:{number}"
+    lines = [f"{name}={value}\n" for name, value in settings.items()]
+    return "# fcagraph writes this file anew at every start.\n" + "".join(lines)
+
+
+def java_flags(heap: int) -> list[str]:
+    packages = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
+    return [
+        *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in packages),
+        "-Dio.netty.tryReflectionSetAccessible=true",
+        f"-Xmx{heap // MB}m",
+        # Loads care for throughput, not for short pauses.
+        "-XX:+UseParallelGC",
+        # The next command starts a server that has gone, but cannot mend one that limps on.
+        "-XX:+ExitOnOutOfMemoryError",
+    ]
