@@ -1,0 +1,247 @@
+"""AddIntent: van der Merwe, Obiedkov and Kourie, "AddIntent: A New Incremental Algorithm for
+Constructing Concept Lattices" (2004).
+
+This is the algorithm's dual: it inserts an attribute m with objects E, and walks down from the top
+where the paper walks up from the bottom. Supports are then final when a concept is created, so an
+iceberg never builds what lies below its threshold.
+
+A concept is *modified* if its extent lies within E: it gains m. It is a *generator* if it is the
+lowest concept with its share of E: that share becomes a new concept just under it. The lower
+neighbours of the new concept are the maximal shares of the generator's lower neighbours.
+
+Departures from the paper: the recursion is a loop over an explicit stack, each generator is
+remembered for the rest of the insertion, and a share that is not maximal is dropped before the
+recursive call rather than after. An insertion costs one intersection for each link under a
+generator, plus the tests for maximality.
+
+Attributes arrive in the tree's attribute order, which makes the concept tree a by-product. A
+generator holds every earlier attribute of its new concept, so it is that concept's tree parent,
+and a parent changes only when a new concept steps in between.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fcagraph.kernel.bits import meet, weigh
+from fcagraph.kernel.compiled import Int32s, Int64s, Records, tight
+from fcagraph.kernel.diagram import (
+    CONCEPTS,
+    LINKS,
+    Diagram,
+    add_concept,
+    add_link,
+    extend_label,
+)
+from fcagraph.kernel.projection import MARK_SHIFT, Projection
+
+# A lower neighbour of a generator with a share of E. `weight` is 0 once it is found not maximal.
+CANDIDATE = np.dtype([("concept", np.uint32), ("attribute", np.uint32), ("weight", np.int64)])
+# A pending call. Its candidates are `first` to `end`, and `next` is the one to resolve.
+FRAME = np.dtype([(name, np.int64) for name in ("generator", "weight", "first", "next", "end")])
+
+DEPTH, OLD_CONCEPTS, MODIFIED = range(3)
+IDLE = -1
+_ROWS = (1 << MARK_SHIFT) - 1
+# Most new concepts never become generators, so they get little room for more links.
+_SPARE_LINKS = 2
+
+
+class Pass(NamedTuple):
+    """The state of an insertion, kept outside the call so that it can pause and go on."""
+
+    state: Int64s  # by DEPTH (IDLE between insertions), OLD_CONCEPTS and MODIFIED
+    frames: Records
+    candidates: Records
+    # For each concept, the new concept that it generated, or ~m if it was modified by m. Entries
+    # of earlier insertions need no clearing: they name older concepts and other attributes.
+    images: Int32s
+    modified: Int32s  # the first state[MODIFIED] entries are the concepts that gained m
+
+
+@tight
+def add_intent(
+    diagram: Diagram,
+    work: Pass,
+    rows: Projection,
+    attribute: int,
+    threshold: int,
+    marks: int,
+    pause_at: int,
+) -> bool:
+    """Insert `attribute`, or go on inserting it. Mutates `diagram`, `work` and `rows.sets`.
+
+    A share counts if it has `threshold` rows, of which `marks` (0 or 1) are marked. Returns False
+    if it paused, at `pause_at` concepts or for want of room, and must be called again.
+    """
+    frames, candidates, images, state = work.frames, work.candidates, work.images, work.state
+    sets, columns, width = rows.sets, rows.columns, rows.width
+    depth = state[DEPTH]
+    if depth == IDLE:
+        state[OLD_CONCEPTS], state[MODIFIED] = diagram.used[CONCEPTS], 0
+        weight = weigh(sets, rows.stack, sets, rows.stack, sets, 0, width)
+        if _enter(diagram, work, rows, attribute, threshold, marks, 0, 0, weight) == IDLE:
+            depth = 0
+    old_concepts = state[OLD_CONCEPTS]
+
+    # Invariant: the candidates before a frame's `next` are dropped, or name a lower neighbour
+    # of the concept that the frame will create.
+    while depth != IDLE:
+        frame = frames[depth]
+        first, end, at = frame["first"], frame["end"], frame["next"]
+        # A frame adds candidates, a concept, and links for that concept and its generator.
+        if (
+            diagram.used[CONCEPTS] >= pause_at
+            or end + len(columns) > len(candidates)
+            or diagram.used[LINKS] + 3 * len(columns) + 2 * _SPARE_LINKS > len(diagram.links)
+        ):
+            state[DEPTH] = depth
+            return False
+        extent = rows.stack + depth * width
+        while at < end:
+            candidate = candidates[at]
+            image = images[candidate["concept"]]
+            if image >= old_concepts:
+                candidate["concept"] = image
+            elif image != ~attribute:
+                share, weight = extent + width, candidate["weight"]
+                meet(sets, share, sets, extent, sets, columns[candidate["attribute"]], width)
+                candidate["weight"] = 0
+                if _is_maximal(candidates, first, end, rows, share, weight):
+                    candidate["weight"] = weight
+                    lower = candidate["concept"]
+                    image = _enter(
+                        diagram, work, rows, attribute, threshold, marks, depth + 1, lower, weight
+                    )
+                    if image == IDLE:
+                        break
+                    candidate["concept"] = image
+            at += 1
+        if at < end:
+            frame["next"] = at
+            depth += 1
+            continue
+        concept = _create(diagram, work, attribute, depth)
+        depth -= 1
+        if depth != IDLE:
+            candidates[frames[depth]["next"]]["concept"] = concept
+            frames[depth]["next"] += 1
+
+    # m joins the label of a modified concept whose parent does not have it.
+    for at in range(state[MODIFIED]):
+        parent = diagram.concepts[work.modified[at]]["parent"]
+        if parent < 0 or (parent < old_concepts and images[parent] != ~attribute):
+            extend_label(diagram, work.modified[at], attribute)
+    state[DEPTH] = IDLE
+    return True
+
+
+@tight
+def _is_maximal(
+    candidates: Records, first: int, end: int, rows: Projection, share: int, weight: int
+) -> bool:
+    """Whether no remaining candidate contains this share. Of equal shares, the last is kept."""
+    sets = rows.sets
+    for at in range(first, end):
+        if candidates[at]["weight"] >= weight:
+            column = rows.columns[candidates[at]["attribute"]]
+            if weigh(sets, share, sets, column, sets, 0, rows.width) == weight:
+                return False
+    return True
+
+
+@tight
+def _enter(
+    diagram: Diagram,
+    work: Pass,
+    rows: Projection,
+    attribute: int,
+    threshold: int,
+    marks: int,
+    depth: int,
+    concept: int,
+    weight: int,
+) -> int:
+    """The paper's GetMaximalConcept: descend from `concept` to the generator of the extent at
+    `depth`. Returns the concept with that extent, or IDLE after opening a frame to create it."""
+    sets, candidates = rows.sets, work.candidates
+    extent = rows.stack + depth * rows.width
+    first = work.frames[depth - 1]["end"] if depth else 0
+    concept = np.int64(concept)  # type: ignore[assignment]
+    while True:
+        if work.images[concept] >= work.state[OLD_CONCEPTS]:
+            return int(work.images[concept])
+        record = diagram.concepts[concept]
+        if record["support"] == weight & _ROWS:
+            _modify(diagram, work, attribute, concept)
+            return concept
+        end = first
+        for at in range(record["start"], record["start"] + record["count"]):
+            link = diagram.links[at]
+            column = rows.columns[link["attribute"]]
+            if column == 0:
+                continue
+            share = weigh(sets, extent, sets, column, sets, 0, rows.width)
+            if share == weight:
+                concept = np.int64(link["lower"])  # type: ignore[assignment]
+                break
+            candidate = candidates[end]
+            candidate["concept"], candidate["attribute"] = link["lower"], link["attribute"]
+            candidate["weight"] = share
+            end += (share & _ROWS >= threshold) & (share >> MARK_SHIFT >= marks)
+        else:
+            frame = work.frames[depth]
+            frame["generator"], frame["weight"] = concept, weight
+            frame["first"], frame["next"], frame["end"] = first, first, end
+            return IDLE
+
+
+@tight
+def _modify(diagram: Diagram, work: Pass, attribute: int, concept: int) -> None:
+    """Record that `concept`, and so everything under it, gains the attribute."""
+    images, modified = work.images, work.modified
+    if images[concept] == ~attribute:
+        return
+    done = end = work.state[MODIFIED]
+    images[concept], modified[end] = ~attribute, concept
+    end += 1
+    while done < end:
+        record = diagram.concepts[modified[done]]
+        done += 1
+        for at in range(record["start"], record["start"] + record["count"]):
+            lower = diagram.links[at]["lower"]
+            if images[lower] != ~attribute:
+                images[lower], modified[end] = ~attribute, lower
+                end += 1
+    work.state[MODIFIED] = end
+
+
+@tight
+def _create(diagram: Diagram, work: Pass, attribute: int, depth: int) -> int:
+    """Create a frame's concept, and put it between its generator and its lower neighbours."""
+    frame, links, images = work.frames[depth], diagram.links, work.images
+    generator, start = frame["generator"], diagram.used[LINKS]
+    end, takes_links = start, False
+    for at in range(frame["first"], frame["end"]):
+        candidate = work.candidates[at]
+        links[end]["lower"], links[end]["attribute"] = candidate["concept"], candidate["attribute"]
+        end += candidate["weight"] > 0
+        takes_links |= (candidate["weight"] > 0) & (candidate["concept"] < work.state[OLD_CONCEPTS])
+    # Cell m is the label that holds m alone.
+    support = frame["weight"] & _ROWS
+    concept = add_concept(diagram, support, generator, attribute, end - start + _SPARE_LINKS)
+    diagram.concepts[concept]["count"] = end - start
+    images[concept], images[generator] = 0, concept
+    if takes_links:
+        record = diagram.concepts[generator]
+        kept = np.int64(record["start"])
+        for at in range(record["start"], record["start"] + record["count"]):
+            lower = links[at]["lower"]
+            if images[lower] != ~attribute:
+                links[kept] = links[at]
+                kept += 1
+            elif diagram.concepts[lower]["parent"] == generator:
+                diagram.concepts[lower]["parent"] = concept
+        record["count"] = kept - record["start"]
+    add_link(diagram, generator, concept, attribute)
+    return concept

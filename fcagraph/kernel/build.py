@@ -1,0 +1,99 @@
+"""Build a lattice by one AddIntent insertion for each attribute.
+
+>>> import numpy as np
+>>> offsets, crosses = np.array([0, 2, 3]), np.array([0, 1, 0], np.int32)  # rows {0, 1} and {0}
+>>> diagram = build_diagram(offsets, crosses, np.array([2, 1]), np.array([0, 1]))
+>>> diagram.concepts[: diagram.used[CONCEPTS]]["support"].tolist()
+[2, 1]
+"""
+
+import numpy as np
+
+from fcagraph.errors import TooLargeError
+from fcagraph.kernel.addintent import CANDIDATE, DEPTH, FRAME, IDLE, Pass, add_intent
+from fcagraph.kernel.compiled import Flags, Int32s, Int64s
+from fcagraph.kernel.diagram import (
+    CONCEPTS,
+    NONE,
+    Diagram,
+    empty_diagram,
+    grown,
+    with_room,
+)
+from fcagraph.kernel.projection import index_rows, project
+from fcagraph.limits import MAX_CONCEPTS, max_entries
+from fcagraph.reporting import Progress, silent
+
+# Python gets control back after this many concepts, for progress and Ctrl-C.
+_STRIDE = 1 << 14
+
+
+def build_diagram(
+    offsets: Int64s,
+    crosses: Int32s,
+    supports: Int64s,
+    order: Int64s,
+    threshold: int = 1,
+    marked: Flags | None = None,
+    max_concepts: int = MAX_CONCEPTS,
+    progress: Progress = silent,
+) -> Diagram:
+    """The top, which is concept 0, and the concepts with at least `threshold` objects.
+
+    Parameters
+    ----------
+    offsets, crosses
+        The rows, as in `Context`.
+    supports
+        The number of crosses of each attribute.
+    order
+        The attributes to insert, in the tree's order. The others are ignored.
+    marked
+        A flag for each row. If given, only concepts that hold a marked row are built.
+    """
+    objects, attributes = len(offsets) - 1, len(supports)
+    threshold = max(1, min(threshold, objects))
+    order = order[supports[order] >= threshold]
+    wanted = np.zeros(attributes, np.int64)
+    wanted[order] = supports[order]
+    flags = np.zeros(objects, np.bool_) if marked is None else marked
+    rows = index_rows(offsets, crosses, wanted, flags)
+
+    diagram = with_room(empty_diagram(), 1 << 11, 1 << 14, attributes + (1 << 11))
+    diagram.concepts[0] = (0, 0, 1, objects, NONE, NONE)
+    diagram.cells["attribute"][:attributes] = np.arange(attributes)
+    diagram.cells["next"][:attributes] = NONE
+    diagram.used[:] = 1, 1, attributes
+    state, frames = np.full(3, IDLE), np.zeros(len(order) + 2, FRAME)
+    work = Pass(state, frames, np.empty(0, CANDIDATE), np.zeros(1, np.int32), np.empty(0, np.int32))
+    limit, pause_at, marks = max_entries(max_concepts), 0, int(marked is not None)
+
+    for done, attribute in enumerate(order.tolist()):
+        projection = project(rows, attribute)
+        finished = False
+        while not finished:
+            concepts, links, cells = diagram.used.tolist()
+            if state[DEPTH] != IDLE or not pause_at or cells + concepts > len(diagram.cells):
+                diagram, work = _make_room(diagram, work, attributes)
+            pause_at = min(concepts + _STRIDE, len(diagram.concepts), max_concepts + 1)
+            finished = add_intent(diagram, work, projection, attribute, threshold, marks, pause_at)
+            if diagram.used[CONCEPTS] > max_concepts:
+                raise TooLargeError(f"The lattice has more than {max_concepts:,} concepts.")
+            if links + cells > limit:
+                raise TooLargeError(f"The lattice has more than {limit:,} links and labels.")
+            progress("Building", done + finished, len(order))
+    return diagram
+
+
+def _make_room(diagram: Diagram, work: Pass, attributes: int) -> tuple[Diagram, Pass]:
+    """Grow whatever `add_intent` may have paused for."""
+    concepts = int(diagram.used[CONCEPTS])
+    diagram = with_room(diagram, 1 << 10, 4 * attributes + (1 << 12), concepts)
+    taken = 0 if work.state[DEPTH] == IDLE else int(work.frames[work.state[DEPTH]]["end"])
+    candidates = grown(work.candidates, taken, taken + attributes + 64)
+    images, modified = work.images, work.modified
+    if len(images) < len(diagram.concepts):
+        images, modified = (np.empty(len(diagram.concepts), np.int32) for _ in range(2))
+        images[:concepts] = work.images[:concepts]
+        modified[: min(concepts, len(work.modified))] = work.modified[:concepts]
+    return diagram, Pass(work.state, work.frames, candidates, images, modified)
