@@ -45,4 +45,5 @@ def container():
     neo4j = Neo4jContainer(f"neo4j:{version}", username=USERNAME, password=secrets.token_hex(16))
     for name, value in (NO_REPORTING | RELEASES[version].settings).items():
         neo4j.with_env("NEO4J_" + name.replace("_", "__").replace(".", "_"), value)
-    return neo4j.with_bind_ports(neo4j.port, (HOST, None))
+    neo4j.ports[str(neo4j.port)] = (HOST, None)  # with_bind_ports() takes no address.
+    return neo4j

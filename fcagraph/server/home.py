@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -56,6 +57,17 @@ class Home:
     def version(self) -> str | None:
         """The Neo4j version that the data belongs to."""
         return _read_line(self.version_file)
+
+    def set_accounts_aside(self) -> None:
+        """Make way for a new password. Neo4j keeps accounts, and no graph, in `system`."""
+        if not (self.data / "databases" / "system").exists():
+            return
+        backup = self.path / f"accounts-{time.strftime('%Y%m%d-%H%M%S')}"
+        backup.mkdir()
+        for part in ("transactions", "databases"):
+            with suppress(FileNotFoundError):
+                (self.data / part / "system").rename(backup / part)
+        log.warning(f"The password was lost, so there is a new one in {self.password_file}.")
 
     def data_size(self) -> int:
         size = 0

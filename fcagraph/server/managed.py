@@ -212,6 +212,7 @@ class Server:
     def _make_password(self, library: Path, heap: int) -> None:
         import secrets
 
+        self._home.set_accounts_aside()
         # The password travels in a file, since other users can read a command line.
         # It gets its final name only once Neo4j has it.
         draft = self._home.path / "initial-password"

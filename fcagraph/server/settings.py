@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fcagraph.errors import ServerError
 from fcagraph.server.home import Home
-from fcagraph.server.memory import MB, Memory
+from fcagraph.server.memory import GB, MB, Memory
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
@@ -50,8 +50,17 @@ _COMMON = {
     "db.store.files.preallocate": "false",
     "db.tx_log.rotation.size": "16M",
     "db.tx_log.rotation.retention_policy": "keep_none",
+    # Logs are pruned at checkpoints, and recovery replays all since the last one.
+    "db.checkpoint.interval.time": "1m",
     "db.lock.acquisition.timeout": "30s",
 }
+
+# Community Edition lacks the setting that keeps Neo4j Browser from fetching news, guides and
+# fonts and from reporting to its maker. With this policy, the web browser refuses it all.
+_BROWSER_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+    "base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
+)
 
 
 def choose_version(home: Home) -> str:
@@ -80,18 +89,30 @@ def configuration(version: str, memory: Memory, port: int, browser_port: int | N
         if number:
             settings[f"server.{connector}.listen_address"] = f"{HOST}:{number}"
             settings[f"server.{connector}.advertised_address"] = f"{HOST}:{number}"
+    if browser_port:
+        settings["dbms.security.http_static_content_security_policy_header"] = (
+            f"{_BROWSER_POLICY}; connect-src 'self' ws://{HOST}:{port} ws://localhost:{port}"
+        )
     lines = [f"{name}={value}\n" for name, value in settings.items()]
     return "# fcagraph writes this file anew at every start.\n" + "".join(lines)
 
 
 def java_flags(heap: int) -> list[str]:
     packages = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
+    young = min(heap // 3, GB)
     return [
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in packages),
         "-Dio.netty.tryReflectionSetAccessible=true",
         f"-Xmx{heap // MB}m",
         # Loads care for throughput, not for short pauses.
         "-XX:+UseParallelGC",
+        # Room from the outset spares the first load a series of full collections.
+        f"-Xms{2 * young // MB}m",
+        f"-Xmn{young // MB}m",
+        "-XX:MetaspaceSize=256m",
+        # The jars were checked against the lock, so their classes can load unverified.
+        "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:-BytecodeVerificationRemote",
         # The next command starts a server that has gone, but cannot mend one that limps on.
         "-XX:+ExitOnOutOfMemoryError",
     ]
