@@ -16,6 +16,12 @@ services:
       NEO4J_db_lock_acquisition_timeout: 30s
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      # Keeps Neo4j Browser from contacting anything but this server.
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';
+        base-uri 'none'; object-src 'none'; frame-ancestors 'none';
+        connect-src 'self' http://localhost:7687 ws://localhost:7687
+        http://127.0.0.1:7687 ws://127.0.0.1:7687
     healthcheck:
       # The image takes every NEO4J_ variable for a setting, so only the check gets the password.
       test:

@@ -110,7 +110,7 @@ def browser(
 ) -> None:
     """Open Neo4j Browser on the local Neo4j. The first use downloads it.
 
-    A server that is running without the Browser is restarted.
+    A server that runs without the Browser is restarted, unless a program is connected to it.
 
     Example: fcagraph browser
     """

@@ -4,6 +4,7 @@ import re
 import shutil
 import socket
 import time
+from contextlib import closing
 
 import psutil
 
@@ -11,7 +12,7 @@ from fcagraph.errors import ServerError
 from fcagraph.reporting import log
 from fcagraph.server.home import Home
 from fcagraph.server.memory import MB
-from fcagraph.server.process import has_ended
+from fcagraph.server.process import has_ended, is_paused
 from fcagraph.server.settings import HOST, USERNAME
 
 # Recovery after a crash replays all that was written since the last checkpoint.
@@ -42,12 +43,29 @@ def speaks_bolt(port: int) -> bool:
         return False
 
 
-def wait_for_bolt(server: psutil.Process, home: Home, port: int) -> bool:
+def _serves_browser(port: int) -> bool:
+    from http.client import HTTPConnection, HTTPException
+
+    try:
+        with closing(HTTPConnection(HOST, port, timeout=5)) as connection:
+            connection.request("HEAD", "/browser/")
+            return connection.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+
+
+def wait_until_listening(server: psutil.Process, home: Home) -> bool:
     """Wait until the server listens, which is after recovery. False if it ends instead."""
+    port, browser_port = home.state()["port"], home.browser_port()
     began, told = time.monotonic(), False
     while not has_ended(server):
-        if speaks_bolt(port):
+        if speaks_bolt(port) and (not browser_port or _serves_browser(browser_port)):
             return True
+        if is_paused(server):
+            raise ServerError(
+                f"Neo4j (pid {server.pid}) is suspended. "
+                "Resume it, or run fcagraph server stop and try again."
+            )
         waited = time.monotonic() - began
         if waited > 15 and not told:
             log.info(f"Still waiting for Neo4j, which may be recovering. Its log is {home.log}.")

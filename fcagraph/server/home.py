@@ -15,7 +15,8 @@ from fcagraph.reporting import log
 class State(TypedDict, total=False):
     pid: int | None  # Set only once the database has answered.
     port: int
-    browser_port: int | None
+    browser_port: int  # Kept, since the web browser files saved queries under the address.
+    browser: bool
     heap: int
     page_cache: int
 
@@ -50,6 +51,11 @@ class Home:
 
     def remember(self, changes: State) -> None:
         write_private(self._state_file, json.dumps(self.state() | changes))
+
+    def browser_port(self) -> int | None:
+        """The HTTP port, if the last start included Neo4j Browser."""
+        state = self.state()
+        return state["browser_port"] if state.get("browser") else None
 
     def password(self) -> str | None:
         return _read_line(self.password_file)

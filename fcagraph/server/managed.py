@@ -67,13 +67,12 @@ class Server:
                 return self._answering() or self._bring_up(version, progress)
 
     def browser(self, progress: Progress = silent) -> str:
-        """The address of Neo4j Browser. A server that runs without it is restarted with it."""
+        """The address of Neo4j Browser. An idle server that runs without it is restarted."""
         with disk_errors(self._home.path, "FCAGRAPH_HOME"), self._home.locked():
             version = settings.choose_version(self._home)
             if not (self._answering() and self._browser_url()):
                 _install(f"neo4j-browser-{settings.BROWSER_VERSION}", progress)
-                if self._end():
-                    log.info("Restarting Neo4j to add the Browser.")
+                self._end_for_browser()
                 self._bring_up(version, progress, browser=True)
             return str(self._browser_url())
 
@@ -130,13 +129,27 @@ class Server:
         return None
 
     def _browser_url(self) -> str | None:
-        port = self._home.state().get("browser_port")
+        port = self._home.browser_port()
         return f"http://{HOST}:{port}/browser/" if port else None
 
     def _end(self) -> bool:
         if server := process.find(self._home):
             process.end(server)
         return server is not None
+
+    def _end_for_browser(self) -> None:
+        if not (server := process.find(self._home)):
+            return
+        if process.has_clients(server):
+            raise ServerError(
+                "Adding the Browser restarts Neo4j, and another program is connected to it. "
+                "Let that finish, or run fcagraph server stop, then try again."
+            )
+        log.info("Restarting Neo4j to add the Browser.")
+        state = self._home.state()
+        if self._sizes == (None, None) and "heap" in state:
+            self._sizes = f"{state['heap'] // memory.MB}m", f"{state['page_cache'] // memory.MB}m"
+        process.end(server)
 
     def _bring_up(self, version: str, progress: Progress, browser: bool = False) -> Endpoint:
         home = self._home
@@ -165,7 +178,7 @@ class Server:
         if "port" not in state or not home.password():
             process.end(server)
             return None
-        return server if health.wait_for_bolt(server, home, state["port"]) else None
+        return server if health.wait_until_listening(server, home) else None
 
     def _launch(self, version: str, progress: Progress, browser: bool) -> psutil.Process:
         home = self._home
@@ -180,7 +193,7 @@ class Server:
             if not home.password():
                 self._make_password(libraries[0], sizes.heap)
             server = process.launch(home, version, libraries, sizes.heap)
-            if health.wait_for_bolt(server, home, home.state()["port"]):
+            if health.wait_until_listening(server, home):
                 return server
             if not health.lost_its_port(home):
                 break
@@ -192,18 +205,19 @@ class Server:
         port = health.free_port(old_port)
         if old_port and port != old_port:
             log.warning(f"Another program has taken port {old_port}, so Neo4j moves to {port}.")
-        browser_port = health.free_port(home.state().get("browser_port")) if browser else None
+        browser_port = health.free_port(home.state().get("browser_port"))
         for folder in (home.conf, home.path / "import", home.path / "web"):
             folder.mkdir(exist_ok=True)
         if not home.version():
             write_private(home.version_file, f"{version}\n")
-        text = settings.configuration(version, sizes, port, browser_port)
+        text = settings.configuration(version, sizes, port, browser_port if browser else None)
         write_private(home.conf / "neo4j.conf", text)
         home.remember(
             {
                 "pid": None,
                 "port": port,
                 "browser_port": browser_port,
+                "browser": browser,
                 "heap": sizes.heap,
                 "page_cache": sizes.page_cache,
             }

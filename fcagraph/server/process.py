@@ -105,6 +105,18 @@ def has_ended(process: psutil.Process) -> bool:
         return True
 
 
+def is_paused(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_STOPPED
+    return False
+
+
+def has_clients(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return any(each.status == psutil.CONN_ESTABLISHED for each in process.net_connections())
+    return False
+
+
 def wait_for_remains(pid: int | None) -> None:
     """Wait for a server that was killed a moment ago: it loses its command line first."""
     with suppress(psutil.Error):

@@ -91,7 +91,7 @@ def configuration(version: str, memory: Memory, port: int, browser_port: int | N
             settings[f"server.{connector}.advertised_address"] = f"{HOST}:{number}"
     if browser_port:
         settings["dbms.security.http_static_content_security_policy_header"] = (
-            f"{_BROWSER_POLICY}; connect-src 'self' ws://{HOST}:{port} ws://localhost:{port}"
+            f"{_BROWSER_POLICY}; connect-src 'self' http://{HOST}:{port} ws://{HOST}:{port}"
         )
     lines = [f"{name}={value}\n" for name, value in settings.items()]
     return "# fcagraph writes this file anew at every start.\n" + "".join(lines)
