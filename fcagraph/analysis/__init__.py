@@ -1,0 +1,1 @@
+"""Questions about a context. Import each from its own module, since only some need Numba."""

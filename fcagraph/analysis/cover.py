@@ -1,0 +1,102 @@
+"""Which few concepts cover all the crosses: roles, or Boolean factors."""
+
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from numbers import Real
+
+import numpy as np
+
+from fcagraph.analysis.tables import check_count, sides, sorted_names, table
+from fcagraph.context import Context
+from fcagraph.errors import InputError, TooLargeError
+from fcagraph.kernel.cover import greedy_factors
+from fcagraph.reporting import Progress, silent
+
+# Pairs of crosses in one row, or else in one column. The first factor has to read them all.
+MAX_PAIRS = 20_000_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Factor:
+    """A concept of the cover. It covers `gain` crosses that no earlier one does. With those it
+    covers `covered` crosses, which is the share `coverage` of all."""
+
+    attributes: tuple[str, ...]
+    objects: tuple[str, ...]
+    gain: int
+    covered: int
+    coverage: float
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    """The factors in the order taken, the number of crosses in the context, and the crosses left
+    over: each object that has any, with those attributes."""
+
+    factors: tuple[Factor, ...]
+    incidences: int
+    uncovered: dict[str, tuple[str, ...]]
+
+
+def cover(
+    context: Context,
+    *,
+    limit: int | None = None,
+    coverage: float = 1.0,
+    progress: Progress = silent,
+) -> Cover:
+    """Take concepts greedily, until there are `limit` or they cover the share `coverage`.
+
+    Each factor is an exact concept of the whole context, so no member of a role lacks any of its
+    attributes. The lattice is never built, and memory follows the number of crosses. The fewest
+    concepts are NP-hard to find: each step takes the one that covers most new crosses among those
+    that `kernel.cover` tries. A shorter cover is the start of a longer one. Where `gain` drops
+    sharply, the factors have usually passed from structure to noise.
+
+    The time follows the pairs of crosses that share a row, or a column if those are fewer. A
+    context with more than 20 billion, such as 4,000 x 4,000 at 60%, is refused.
+
+    >>> context = Context({"ann": ["read", "write"], "bob": ["read", "write"], "cy": ["pay"]})
+    >>> found = cover(context, limit=1)
+    >>> found.factors[0].attributes, found.factors[0].coverage, found.uncovered
+    (('read', 'write'), 0.8, {'cy': ('pay',)})
+    """
+    check_count("limit", limit)
+    if not isinstance(coverage, Real) or not 0 < coverage <= 1:
+        raise InputError(f"The coverage must be above 0 and at most 1, not {coverage!r}.")
+    rows, columns = sides(context)
+    by_rows, by_columns = (int(side.sizes @ side.sizes) for side in (rows, columns))
+    if min(by_rows, by_columns) > MAX_PAIRS:
+        raise TooLargeError(
+            f"The context is too large and dense to cover: more than {MAX_PAIRS:,} pairs of "
+            "crosses share a row. Cover a part of its objects or attributes."
+        )
+    # Concepts are symmetric in objects and attributes, but the cost is not.
+    step = 1 if by_rows <= by_columns else -1
+    rows, columns = (rows, columns)[::step]
+    row_order, column_order = rows.by_name(), columns.by_name()
+    offsets, crosses = table(rows, row_order, columns, column_order)
+    row_names, column_names = rows.named(row_order), columns.named(column_order)
+
+    total, left = context.incidences, np.ones(context.incidences, np.bool_)
+    factors: list[Factor] = []
+    covered = 0
+    found = greedy_factors(offsets, crosses, columns.sizes[column_order], left, progress)
+    for extent, intent, gain in islice(found, min(limit, total) if limit is not None else None):
+        covered += gain
+        members = sorted_names(row_names, np.sort(extent).tolist())
+        objects, attributes = (members, sorted_names(column_names, intent.tolist()))[::step]
+        factors.append(Factor(attributes, objects, gain, covered, covered / total))
+        progress("Covering", covered, total)
+        if covered / total >= coverage:
+            break
+
+    owners = np.repeat(np.arange(len(row_names)), np.diff(offsets))
+    holders, held = (owners[left], crosses[left])[::step]
+    object_names, attribute_names = (row_names, column_names)[::step]
+    order = np.argsort(holders, kind="stable")
+    spelt = tuple(map(attribute_names.__getitem__, held[order].tolist()))
+    bounds = np.searchsorted(holders[order], np.arange(len(object_names) + 1)).tolist()
+    spans = zip(object_names, pairwise(bounds), strict=True)
+    uncovered = {name: spelt[start:end] for name, (start, end) in spans if start < end}
+    return Cover(tuple(factors), total, uncovered)

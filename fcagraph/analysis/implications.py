@@ -1,0 +1,127 @@
+"""Which implications hold: the Duquenne-Guigues basis of a context."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from fcagraph.analysis.tables import check_count, sides, table
+from fcagraph.context import Context
+from fcagraph.errors import TooLargeError
+from fcagraph.kernel.implications import search_basis
+from fcagraph.kernel.premises import CELLS, RULES, Basis
+from fcagraph.limits import MAX_CONCEPTS
+from fcagraph.reporting import Progress, silent
+
+MAX_IMPLICATIONS = 1_000_000
+
+# On average, for each implication allowed. One without support names every attribute.
+_NAMES_EACH = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Implication:
+    """All `support` objects that have the premise have the conclusion too."""
+
+    premise: tuple[str, ...]
+    conclusion: tuple[str, ...]
+    support: int
+
+
+def implications(
+    context: Context,
+    *,
+    min_support: int = 0,
+    max_premise: int | None = None,
+    max_implications: int = MAX_IMPLICATIONS,
+    max_concepts: int = MAX_CONCEPTS,
+    progress: Progress = silent,
+) -> list[Implication]:
+    """The Duquenne-Guigues basis: the fewest implications from which all that hold follow.
+
+    Each premise is a pseudo-intent, and its conclusion is all that follows from it, without the
+    premise itself. The list runs by descending support, then by the premise's size and names.
+
+    A premise that no object has implies every attribute. The whole basis needs these implications,
+    which say what never occurs together, so they are there, last, with support 0. In sparse data
+    they are nearly all of it; `min_support=1` leaves them out.
+
+    >>> context = Context({"duck": ["flies", "swims"], "owl": ["flies"], "cat": []})
+    >>> implications(context)
+    [Implication(premise=('swims',), conclusion=('flies',), support=1)]
+
+    Parameters
+    ----------
+    min_support, max_premise
+        Give only the part of the basis with at least this many objects, and at most this many
+        attributes in the premise. The search is cut short likewise. Every implication that holds
+        and has the support follows from the part that has it.
+    max_implications, max_concepts
+        A basis can be exponential, and the search meets every concept with enough support, though
+        it keeps none. Past either limit it stops with `TooLargeError`. So it does past 200 names
+        for each implication allowed (200 million at least), which only a wide context reaches.
+    """
+    check_count("minimum support", min_support)
+    check_count("largest premise size", max_premise)
+    check_count("limit on implications", max_implications)
+    check_count("limit on concepts", max_concepts)
+    if min_support > len(context.objects):
+        return []
+    objects, attributes = sides(context)
+    order = attributes.by_size()[: np.count_nonzero(context.supports >= min_support)]
+    names, supports = attributes.named(order), context.supports[order]
+    offsets, crosses = table(objects, np.arange(len(context.objects)), attributes, order)
+    common = tuple(names[: np.count_nonzero(supports == len(context.objects))])
+    first = [Implication((), common, len(context.objects))] if common else []
+
+    longest = len(names) if max_premise is None else min(int(max_premise), len(names))
+    max_names, checked, unwritten = _NAMES_EACH * max(max_implications, MAX_IMPLICATIONS), 0, 0
+    for basis, done, intents in search_basis(offsets, crosses, supports, int(min_support), longest):
+        found = int(basis.used[RULES])
+        unwritten += len(names) * int(np.count_nonzero(basis.rules["support"][checked:found] == 0))
+        checked = found
+        if found + len(first) > max_implications:
+            raise _too_large(
+                f"The basis has more than {max_implications:,} implications", min_support
+            )
+        if unwritten + basis.used[CELLS] > max_names:
+            raise _too_large(f"The basis takes more than {max_names:,} names to write", min_support)
+        if intents > max_concepts:
+            raise _too_large(f"The search meets more than {max_concepts:,} concepts", min_support)
+        progress("Finding implications", done, len(names))
+    return first + _named(basis, names)
+
+
+def _too_large(cause: str, min_support: int) -> TooLargeError:
+    advice = (
+        f"Raise --min-support above {min_support:,}"
+        if min_support
+        else "Use --min-support (1 leaves out the premises that no object has)"
+    )
+    return TooLargeError(f"{cause}. {advice}, or shorten the premises with --max-premise.")
+
+
+def _named(basis: Basis, names: list[str]) -> list[Implication]:
+    """The kernel's rules, sorted and in names."""
+    rules, cells = basis.rules[: basis.used[RULES]], basis.cells[: basis.used[CELLS]]
+    everything = sorted(names)
+    places = {name: place for place, name in enumerate(everything)}
+    bounds = np.append(np.column_stack([rules["start"], rules["middle"]]), len(cells))
+    parts = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    ranks = np.array([places[name] for name in names], np.int64)
+    ranks = np.sort(parts << 32 | ranks[cells]).astype(np.int32)
+    spelt = tuple(np.array(everything, object)[ranks].tolist())
+    sets = [spelt[start:end] for start, end in pairwise(bounds.tolist())]
+
+    rows = zip(
+        (-rules["support"]).tolist(), map(len, sets[::2]), sets[::2], sets[1::2], strict=True
+    )
+    found = []
+    for negated, _, premise, conclusion in sorted(rows):
+        if not negated:
+            others = everything.copy()
+            for name in reversed(premise):
+                del others[places[name]]
+            conclusion = tuple(others)
+        found.append(Implication(premise, conclusion, -negated))
+    return found

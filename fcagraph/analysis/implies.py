@@ -1,0 +1,77 @@
+"""Does A imply B, and if not, which objects are counterexamples."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from fcagraph.analysis.tables import check_count, count_held, sorted_names
+from fcagraph.context import Context
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    """An object with the whole premise, and the part of the conclusion that it is `missing`."""
+
+    object: str
+    missing: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Of the `support` objects that have the premise, the share `confidence` have the conclusion.
+    The others are counterexamples, all counted even if not all are listed."""
+
+    premise: tuple[str, ...]
+    conclusion: tuple[str, ...]
+    holds: bool
+    support: int
+    confidence: float
+    counterexample_count: int
+    counterexamples: tuple[Counterexample, ...]
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+
+def implies(
+    context: Context,
+    premise: str | Iterable[str],
+    conclusion: str | Iterable[str],
+    *,
+    limit: int | None = None,
+) -> Verdict:
+    """Whether every object with all of `premise` has all of `conclusion`.
+
+    The verdict is true if so. A premise that no object has implies anything, with support 0 and
+    confidence 1. Counterexamples come by name, `limit` of them at most. The cost is two passes over
+    the crosses, and then follows the counterexamples.
+
+    >>> context = Context({"duck": ["flies", "swims"], "owl": ["flies"]})
+    >>> bool(implies(context, "swims", "flies"))
+    True
+    >>> implies(context, "flies", "swims").counterexamples
+    (Counterexample(object='owl', missing=('swims',)),)
+    """
+    check_count("limit", limit)
+    given, wanted = context.number_attributes(premise), context.number_attributes(conclusion)
+    extent = count_held(context, given) == len(given)
+    failing = np.flatnonzero(extent & (count_held(context, wanted) < len(wanted))).tolist()
+    support, names = int(np.count_nonzero(extent)), sorted_names(context.attributes, wanted)
+    listed = sorted(failing, key=context.objects.__getitem__)[:limit]
+    # With one attribute to miss, the rows need not be read.
+    missing = (
+        names if len(names) == 1 else tuple(sorted(set(names).difference(context.row(number))))
+        for number in listed
+    )
+    return Verdict(
+        premise=sorted_names(context.attributes, given),
+        conclusion=names,
+        holds=not failing,
+        support=support,
+        confidence=(support - len(failing)) / support if support else 1.0,
+        counterexample_count=len(failing),
+        counterexamples=tuple(
+            map(Counterexample, map(context.objects.__getitem__, listed), missing)
+        ),
+    )

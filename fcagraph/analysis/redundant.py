@@ -1,0 +1,73 @@
+"""Which rows and columns are duplicates, or follow from others."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from fcagraph.analysis.tables import Side, sides, sorted_names, table
+from fcagraph.context import Context
+from fcagraph.kernel.reduction import reducible_rows
+from fcagraph.reporting import Progress, silent
+
+
+@dataclass(frozen=True, slots=True)
+class Redundant:
+    """An object or attribute whose crosses are exactly those shared by all of `follows_from`.
+
+    `reason` is "duplicate", of the one name given, or "reducible". A full row or column is
+    reducible and follows from nothing.
+    """
+
+    name: str
+    reason: str
+    follows_from: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Redundancy:
+    """The redundant objects and attributes, each by name."""
+
+    objects: tuple[Redundant, ...]
+    attributes: tuple[Redundant, ...]
+
+
+def redundant(context: Context, *, progress: Progress = silent) -> Redundancy:
+    """The objects and attributes that can all go without changing the lattice's shape.
+
+    Of equal rows, or columns, the first by name stays and the others are its duplicates. The one
+    that stays is reducible if it is the intersection of others. It then comes with some that
+    suffice, none of them redundant; other choices may do as well. What is not listed is the reduced
+    context. Supports, and so the tree and couplings, do change if objects go.
+
+    Memory follows the number of crosses. Each distinct row is compared with the longer irreducible
+    rows that have its rarest attribute, and likewise each column.
+
+    >>> context = Context({"duck": ["flies", "swims"], "owl": ["flies", "hunts"], "bat": ["flies"]})
+    >>> redundant(context).objects
+    (Redundant(name='bat', reason='reducible', follows_from=('duck', 'owl')),)
+    """
+    objects, attributes = sides(context)
+    return Redundancy(
+        _redundant(objects, attributes, progress, "Comparing objects"),
+        _redundant(attributes, objects, progress, "Comparing attributes"),
+    )
+
+
+def _redundant(rows: Side, columns: Side, progress: Progress, stage: str) -> tuple[Redundant, ...]:
+    order = rows.by_size()
+    offsets, crosses = table(rows, order, columns, np.argsort(-columns.sizes))
+    names, packed = rows.named(order), crosses.tobytes()
+    found, distinct = [], np.ones(len(names), np.bool_)
+    firsts: dict[bytes, str] = {}
+    for number, (start, end) in enumerate(pairwise((offsets * crosses.itemsize).tolist())):
+        first = firsts.setdefault(packed[start:end], names[number])
+        if first != names[number]:
+            distinct[number] = False
+            found.append(Redundant(names[number], "duplicate", (first,)))
+
+    names, lengths = list(firsts.values()), np.diff(offsets)
+    offsets, crosses = np.append(0, np.cumsum(lengths[distinct])), crosses[distinct.repeat(lengths)]
+    for row, others in reducible_rows(offsets, crosses, len(columns.names), progress, stage):
+        found.append(Redundant(names[row], "reducible", sorted_names(names, others)))
+    return tuple(sorted(found, key=lambda entry: entry.name))

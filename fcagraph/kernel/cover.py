@@ -1,0 +1,176 @@
+"""Greedy Boolean factors: concepts that together cover the crosses.
+
+Like GreConD (Belohlavek and Vychodil, *Discovery of optimal factors in binary data via a novel
+method of matrix decomposition*, 2010), this finds concepts on demand, by adding attributes. GreConD
+starts from the best single attribute and stops at the first step that does not pay, which misses a
+rare group of attributes that are each common. Here every attribute is the seed of a chain of
+concepts that runs to its end, and the best concept of all the chains is taken.
+
+>>> offsets, crosses = np.array([0, 2, 4, 5]), np.array([0, 1, 0, 1, 2], np.int32)
+>>> factors = greedy_factors(offsets, crosses, np.array([2, 2, 1]), np.ones(5, np.bool_))
+>>> [(rows.tolist(), columns.tolist(), gain) for rows, columns, gain in factors]
+[([0, 1], [0, 1], 4), ([2], [2], 1)]
+"""
+
+import heapq
+from collections.abc import Iterator
+
+import numpy as np
+
+from fcagraph.kernel.compiled import Flags, Int32s, Int64s, jit, tight
+from fcagraph.kernel.projection import index_rows
+from fcagraph.reporting import Progress, silent
+
+# After reading this many crosses for one factor, settle for half of what a stale chain promises.
+_PATIENCE = 1 << 22
+
+
+def greedy_factors(
+    offsets: Int64s, crosses: Int32s, supports: Int64s, left: Flags, progress: Progress = silent
+) -> Iterator[tuple[Int32s, Int32s, int]]:
+    """Yield each factor's rows, its attributes and its number of newly covered crosses.
+
+    `offsets` and `crosses` are the rows, as in `Context`. `left` flags the crosses to be covered,
+    and is cleared as they are. Ties go to the lesser attribute; the order of rows is of no account.
+    A chain costs two passes over its seed's rows, and is followed again only when its last result
+    is the best on offer.
+    """
+    attributes = len(supports)
+    index = index_rows(offsets, crosses, supports, np.zeros(len(offsets) - 1, np.bool_))
+    columns = np.split(index.column_rows, index.column_offsets[1:-1])
+    tallies, live = np.zeros(attributes, np.int64), np.empty(attributes, np.int32)
+
+    # A seed's entry holds its best gain, negated, and the size of that extent, as they were when
+    # `taken` factors had been taken. `_climb` moves the extent to the start of its column.
+    heap = []
+    for seed in np.flatnonzero(supports).tolist():
+        gain, size, _ = _climb(offsets, crosses, left, columns[seed], seed, tallies, live)
+        heap.append((-gain, seed, size, 0))
+        progress("Seeding", seed + 1, attributes)
+    heapq.heapify(heap)
+
+    taken = 0
+    while True:
+        fresh: list[tuple[int, int, int, int]] = []
+        best, spent = (0, 0, 0, 0), 0
+        while heap and heap[0] < best and (spent < _PATIENCE or heap[0][0] < 2 * best[0]):
+            entry = _, seed, _, when = heapq.heappop(heap)
+            if when < taken:
+                gain, size, work = _climb(
+                    offsets, crosses, left, columns[seed], seed, tallies, live
+                )
+                entry, spent = (-gain, seed, size, taken), spent + work
+            if entry[0]:
+                fresh.append(entry)
+                best = min(best, entry)
+        if not fresh:
+            return
+        for entry in fresh:
+            heapq.heappush(heap, entry)
+        rows = columns[best[1]][: best[2]].copy()
+        shared = _take(offsets, crosses, left, rows, tallies, live)
+        taken += 1
+        yield rows, live[:shared].copy(), -best[0]
+
+
+# An attribute's tally counts its crosses in the current rows, plus this for each uncovered one.
+_UNCOVERED = 1 << 32
+
+
+@tight
+def _tally(
+    offsets: Int64s, crosses: Int32s, left: Flags, rows: Int32s, tallies: Int64s, live: Int32s
+) -> tuple[int, int]:
+    """Tally these rows, list their attributes in `live`, and count the attributes and crosses."""
+    count = work = 0
+    for row in rows:
+        work += offsets[row + 1] - offsets[row]
+        for at in range(offsets[row], offsets[row + 1]):
+            attribute = np.uint32(crosses[at])
+            if not tallies[attribute]:
+                live[count] = attribute
+                count += 1
+            tallies[attribute] += 1 + _UNCOVERED * left[at]
+    return count, work
+
+
+@tight
+def place_of(offsets: Int64s, crosses: Int32s, row: int, attribute: int) -> int:
+    """Where in `crosses` the row, which is not empty, has the attribute, or -1."""
+    start, count = offsets[row], offsets[row + 1] - offsets[row]
+    while count > 1:
+        half = count >> 1
+        start += half * (crosses[start + half] <= attribute)
+        count -= half
+    return int(start) if crosses[start] == attribute else -1
+
+
+@jit
+def _climb(
+    offsets: Int64s,
+    crosses: Int32s,
+    left: Flags,
+    rows: Int32s,
+    seed: int,
+    tallies: Int64s,
+    live: Int32s,
+) -> tuple[int, int, int]:
+    """Narrow the seed's rows again and again, by the attribute with most uncovered crosses there.
+
+    Returns the most uncovered crosses in a concept on the way, the size of its extent, which `rows`
+    is permuted to start with, and the crosses read. A seed that is all covered gains nothing.
+    `tallies` is all zeros, before and after.
+    """
+    for row in rows:
+        if left[place_of(offsets, crosses, row, seed)]:
+            break
+    else:
+        return 0, 0, len(rows)
+    count, work = _tally(offsets, crosses, left, rows, tallies, live)
+    size, best_gain, best_size = len(rows), 0, 0
+    while True:
+        gain = bound = kept = most = 0
+        choice = -1
+        for at in range(count):
+            attribute = live[kept] = live[at]
+            tally = tallies[attribute]
+            kept += tally != 0
+            bound += tally // _UNCOVERED
+            if tally % _UNCOVERED == size:
+                gain += tally // _UNCOVERED
+            elif tally > most or (tally == most and attribute < choice):
+                most, choice = tally, attribute
+        count = kept
+        if gain > best_gain:
+            best_gain, best_size = gain, size
+        if bound <= best_gain:
+            break
+        kept = 0
+        for place in range(size):
+            row = rows[place]
+            if place_of(offsets, crosses, row, choice) >= 0:
+                rows[place], rows[kept] = rows[kept], row
+                kept += 1
+            else:
+                for at in range(offsets[row], offsets[row + 1]):
+                    tallies[np.uint32(crosses[at])] -= 1 + _UNCOVERED * left[at]
+        size = kept
+    for at in range(count):
+        tallies[live[at]] = 0
+    return best_gain, best_size, work
+
+
+@jit
+def _take(
+    offsets: Int64s, crosses: Int32s, left: Flags, rows: Int32s, tallies: Int64s, live: Int32s
+) -> int:
+    """Cover the concept of these rows, put its attributes in `live`, and say how many they are."""
+    count, shared = _tally(offsets, crosses, left, rows, tallies, live)[0], 0
+    for at in range(count):
+        attribute = live[shared] = live[at]
+        if tallies[attribute] % _UNCOVERED == len(rows):
+            shared += 1
+            for row in rows:
+                left[place_of(offsets, crosses, row, attribute)] = False
+        tallies[attribute] = 0
+    return shared

@@ -1,0 +1,142 @@
+"""The implications found so far, in a trie that finds those whose premise lies in a given set.
+
+A premise is filed under its generators: the attributes, in descending order, by which the search
+reached it. The earlier implications lead from those to the whole premise, so closures are the same
+and paths are short.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fcagraph.kernel.compiled import Flags, Int32s, Int64s, Records, tight
+from fcagraph.kernel.diagram import NONE, grown
+
+NODE = np.dtype(
+    [
+        ("attribute", np.int32),
+        ("start", np.int32),  # its children are nodes[start:start + count], ascending
+        ("count", np.int32),
+        ("rule", np.int32),  # or NONE
+        ("below", np.int64),  # the `bit` of its own attribute and of all under it
+    ]
+)
+# The premise is cells[start:middle], the conclusion cells[middle:end], descending. A rule without
+# support concludes everything, which is not written out.
+RULE = np.dtype([(name, np.int64) for name in ("start", "middle", "end", "support")])
+
+NODES, RULES, CELLS = range(3)
+
+
+class Basis(NamedTuple):
+    """Arrays with room to spare. `used[NODES]` and so on say how much of each is taken."""
+
+    nodes: Records  # the root is node 0
+    rules: Records
+    cells: Int32s
+    used: Int64s
+    stack: Int64s  # scratch, as long as `nodes`
+
+
+def empty_basis() -> Basis:
+    root = np.array([(NONE, 0, 0, NONE, 0)], NODE)
+    used = np.array([1, 0, 0], np.int64)
+    return Basis(root, np.empty(0, RULE), np.empty(0, np.int32), used, np.empty(1, np.int64))
+
+
+@tight
+def has_room(basis: Basis, attributes: int) -> bool:
+    """Whether one more rule is sure to fit."""
+    return bool(
+        basis.used[NODES] + 3 * attributes <= len(basis.nodes)
+        and basis.used[RULES] < len(basis.rules)
+        and basis.used[CELLS] + attributes <= len(basis.cells)
+    )
+
+
+def with_room(basis: Basis, attributes: int) -> Basis:
+    """The basis, grown if need be so that `has_room` holds."""
+    arrays = zip(basis[:3], basis.used.tolist(), (3 * attributes, 1, attributes), strict=True)
+    nodes, rules, cells = (grown(array, used, used + more + 256) for array, used, more in arrays)
+    stack = basis.stack if nodes is basis.nodes else np.empty(len(nodes), np.int64)
+    return Basis(nodes, rules, cells, basis.used, stack)
+
+
+@tight
+def bit(attribute: int) -> int:
+    return 1 << (attribute & 63)
+
+
+@tight
+def descend(basis: Basis, parent: int, attribute: int, generators: int) -> int:
+    """The child for `attribute`, which is the last or a new one. `generators` has the bits of the
+    path from there on."""
+    nodes, node = basis.nodes, basis.nodes[parent]
+    start, count = np.int64(node["start"]), np.int64(node["count"])
+    if count == 0 or nodes[start + count - 1]["attribute"] != attribute:
+        # Lists have room up to the next power of two.
+        if count & (count - 1) == 0:
+            end = basis.used[NODES]
+            for at in range(count):
+                nodes[end + at] = nodes[start + at]
+            start = node["start"] = end
+            basis.used[NODES] += max(1, 2 * count)
+        child = nodes[start + count]
+        child["attribute"], child["count"], child["rule"], child["below"] = attribute, 0, NONE, 0
+        count = node["count"] = count + 1
+    nodes[start + count - 1]["below"] |= generators
+    return int(start + count - 1)
+
+
+@tight
+def saturate(basis: Basis, held: Flags, members: Int32s, size: int, goal: int) -> tuple[int, int]:
+    """Close the set `members[:size]`, flagged in `held`, under the rules. Both are mutated.
+
+    The set must be closed but for its last member. Returns the new size, and NONE or a witness: an
+    attribute that follows and is greater than that last member. The work stops at a witness, or
+    once the size is `goal`. If everything follows, the witness is `len(members)`.
+    """
+    nodes, stack, cells = basis.nodes, basis.stack, basis.cells
+    last = members[size - 1]
+    added = bit(last)
+    while added:
+        # Only a path through an attribute added in the last round can hold a rule yet to fire.
+        # The low bit of a stack entry says that the path has passed one.
+        fresh, added, height = added, 0, 1
+        stack[0] = 0
+        while height:
+            height -= 1
+            node, passed = nodes[stack[height] >> 1], stack[height] & 1
+            if passed and node["rule"] != NONE:
+                rule = basis.rules[node["rule"]]
+                if rule["support"] == 0:
+                    return size, len(members)
+                for at in range(rule["middle"], rule["end"]):
+                    attribute = cells[at]
+                    if not held[attribute]:
+                        if attribute > last:
+                            return size, attribute
+                        held[attribute], members[size] = True, attribute
+                        size, added = size + 1, added | bit(attribute)
+                if size == goal:
+                    return size, NONE
+            start, count = np.int64(node["start"]), np.int64(node["count"])
+            scan = count <= 12 * size
+            for at in range(count if scan else size):
+                place = start + at if scan else _search(nodes, start, count, members[at])
+                child = nodes[place]
+                attribute = child["attribute"]
+                wanted = held[attribute] if scan else attribute == members[at]
+                stack[height] = 2 * place + (passed | (bit(attribute) & fresh != 0))
+                height += wanted & (passed | (child["below"] & fresh != 0))
+    return size, NONE
+
+
+@tight
+def _search(nodes: Records, start: int, count: int, attribute: int) -> int:
+    """The only place among these siblings where `attribute` can be."""
+    while count > 1:
+        half = count >> 1
+        start += half * (nodes[start + half]["attribute"] <= attribute)
+        count -= half
+    return start

@@ -1,0 +1,127 @@
+"""Find the rows that are the intersection of other rows.
+
+Every row is the intersection of the irreducible rows that contain it. So the rows are taken longest
+first, and each is compared only with the longer irreducible rows that have its rarest attribute.
+
+>>> offsets, crosses = np.array([0, 2, 4, 5]), np.array([0, 1, 0, 2, 0], np.int32)
+>>> list(reducible_rows(offsets, crosses, 3))  # {0} is what {0, 1} and {0, 2} share
+[(2, [1, 0])]
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fcagraph.kernel.compiled import Int32s, Int64s, jit, tight
+from fcagraph.kernel.cover import place_of
+from fcagraph.kernel.premises import bit
+from fcagraph.reporting import Progress, silent
+
+
+class Irreducibles(NamedTuple):
+    """The irreducible rows so far. List `a` has those with attribute `a`, and the last has all."""
+
+    starts: Int64s  # list a is rows[starts[a]:ends[a]], ascending
+    ends: Int64s
+    rows: Int32s
+    signatures: Int64s  # for each entry of `rows`, the `bit` of each attribute of that row
+
+
+def reducible_rows(
+    offsets: Int64s,
+    crosses: Int32s,
+    attributes: int,
+    progress: Progress = silent,
+    stage: str = "Reducing",
+) -> Iterator[tuple[int, list[int]]]:
+    """Yield each reducible row, with irreducible rows whose intersection it is.
+
+    `offsets` and `crosses` are distinct rows, as in `Context`, longest first.
+    """
+    count = len(offsets) - 1
+    starts = np.append(0, np.cumsum(np.bincount(crosses, minlength=attributes)))
+    room = len(crosses) + count
+    known = Irreducibles(starts, starts.copy(), np.empty(room, np.int32), np.empty(room, np.int64))
+    lengths = np.diff(offsets)
+    longer = np.searchsorted(-lengths, -lengths)
+    shared, out = np.empty(attributes, np.int32), np.empty(2 * count + (1 << 16), np.int32)
+    done = 0
+    while done < count:
+        done, written = _reduce(offsets, crosses, longer, known, shared, out, done)
+        found, at = out[:written].tolist(), 0
+        while at < written:
+            row, size = found[at : at + 2]
+            yield row, found[at + 2 : at + 2 + size]
+            at += 2 + size
+        progress(stage, done, count)
+
+
+@jit
+def _reduce(
+    offsets: Int64s,
+    crosses: Int32s,
+    longer: Int64s,
+    known: Irreducibles,
+    shared: Int32s,
+    out: Int32s,
+    row: int,
+) -> tuple[int, int]:
+    """Go on from `row` for a while, and return the next row and the entries written to `out`: for
+    each reducible row its number, how many rows it follows from, and those. `longer` counts the
+    rows that are longer than each."""
+    count, attributes = len(longer), len(shared)
+    starts, ends = known.starts, known.ends
+    written, budget = 0, 1 << 24
+    while row < count and budget > 0 and written + count + 2 <= len(out):
+        rarest, signature = attributes, 0
+        for at in range(offsets[row], offsets[row + 1]):
+            attribute = crosses[at]
+            signature |= bit(attribute)
+            if ends[attribute] - starts[attribute] < ends[rarest] - starts[rarest]:
+                rarest = attribute
+        first, last = starts[rarest], ends[rarest]
+        low = first
+        while low < last:
+            middle = (low + last) >> 1
+            low, last = (middle + 1, last) if known.rows[middle] < longer[row] else (low, middle)
+
+        # `shared[:size]` is the intersection so far; at first it is everything, and not written.
+        length, size, end = offsets[row + 1] - offsets[row], attributes, written + 2
+        for entry in range(last - 1, first - 1, -1):
+            if signature & ~known.signatures[entry]:
+                continue
+            other = known.rows[entry]
+            budget -= 16
+            if not _contains(offsets, crosses, other, row):
+                continue
+            kept = 0
+            for at in range(offsets[other + 1] - offsets[other] if size == attributes else size):
+                shared[kept] = crosses[offsets[other] + at] if size == attributes else shared[at]
+                kept += size == attributes or place_of(offsets, crosses, other, shared[kept]) >= 0
+            budget -= kept
+            if kept < size:
+                size, out[end] = kept, other
+                end += 1
+                if size == length:
+                    break
+        budget -= last - first + length
+        if size == length:
+            out[written], out[written + 1] = row, end - written - 2
+            written = end
+        else:
+            for at in range(offsets[row], offsets[row + 1] + 1):
+                attribute = crosses[at] if at < offsets[row + 1] else attributes
+                known.rows[ends[attribute]], known.signatures[ends[attribute]] = row, signature
+                ends[attribute] += 1
+        row += 1
+    return row, written
+
+
+@tight
+def _contains(offsets: Int64s, crosses: Int32s, outer: int, inner: int) -> bool:
+    # The greatest attributes come first: callers number the rare ones last.
+    at = offsets[inner + 1] - 1
+    while at >= offsets[inner] and place_of(offsets, crosses, outer, crosses[at]) >= 0:
+        at -= 1
+    return bool(at < offsets[inner])
