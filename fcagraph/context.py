@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fcagraph.errors import InputError
+from fcagraph.formats.record import Record, Report
 from fcagraph.names import check_names, name_list, unknown
+from fcagraph.reporting import log
+
+if TYPE_CHECKING:
+    from fcagraph.formats.source import Readable
 
 
 class Context:
@@ -26,6 +31,8 @@ class Context:
         Object `g` has the attributes numbered `crosses[offsets[g]:offsets[g + 1]]`, ascending.
     reading
         How the source was read and scaled, as plain JSON values; empty if there was none.
+    description, notices
+        The same in words: a line or two, and what was guessed, renamed or left out.
     """
 
     objects: tuple[str, ...]
@@ -33,6 +40,8 @@ class Context:
     offsets: NDArray[np.int64]
     crosses: NDArray[np.int32]
     reading: Mapping[str, Any]
+    description: str = ""
+    notices: tuple[str, ...] = ()
 
     def __init__(self, rows: Mapping[str, Iterable[str]], attributes: Iterable[str] = ()) -> None:
         """Take each object's attributes. `attributes` may add some that no object has."""
@@ -46,6 +55,45 @@ class Context:
         self.crosses = np.array([number for row in lists for number in row], np.int32)
         check_names("object", self.objects)
         check_names("attribute", self.attributes)
+
+    @classmethod
+    def read(cls, source: "Readable", **options: Any) -> Self:
+        """Read a path, `-` for standard input, or an open file, in any format of docs/files.md.
+
+        The options are those of the command line: `as_`, `id_column`, `header`, `columns`, `drop`,
+        `sheet`, `encoding`, `delimiter`, `object`, `attribute`, `split`, `scale`, `negate`,
+        `missing`, `decimal` and `date_format`. `like=context.reading` treats a new file as an
+        earlier one was treated.
+        """
+        from fcagraph.formats.options import Options
+        from fcagraph.formats.read import naming, read
+        from fcagraph.formats.source import source_name
+
+        settled, report, name = Options.of(options), Report(), source_name(source)
+        with naming(name):
+            return cls._from_record(read(source, settled, report), report, name)
+
+    @classmethod
+    def from_pairs(cls, pairs: Iterable[Sequence[Any]]) -> Self:
+        """Take (object, attribute) pairs. An attribute may be None, for none, or a list."""
+        from fcagraph.formats.pairs import from_pairs
+
+        return cls._from_record(from_pairs(pairs), Report(), "")
+
+    @classmethod
+    def _from_record(cls, record: Record, report: Report, name: str) -> Self:
+        context = cls.from_crosses(
+            record.objects, record.attributes, record.rows, record.columns, record.reading
+        )
+        if report.shape:
+            if not context.incidences:
+                report.notice("It has no crosses." if context.objects else "It has no objects.")
+            context.description = f"Read {name} as {report.description}"
+            log.info("%s", context.description)
+        context.notices = tuple(report.notices)
+        for notice in context.notices:
+            log.warning("%s", notice)
+        return context
 
     @classmethod
     def from_crosses(

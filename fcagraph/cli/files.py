@@ -1,3 +1,73 @@
+"""Commands on files, which need no server."""
+
+from itertools import islice
+from typing import Annotated, Any
+
 import typer
 
+from fcagraph.cli.output import Json, print_json, print_rows, say
+from fcagraph.cli.reading import with_reading_options
+from fcagraph.reporting import counted, log
+
 app = typer.Typer()
+
+
+@app.command()
+@with_reading_options
+def inspect(
+    file: Annotated[str, typer.Argument(help="The file to read, or - for standard input.")],
+    reading: dict[str, Any],
+    limit: Annotated[int, typer.Option(min=0, help="Objects to preview, 0 for all.")] = 10,
+    as_json: Json = False,
+) -> None:
+    """Show how a file would be read, with a preview. Needs no server.
+
+    Example: fcagraph inspect people.csv --scale age=bins:18,65 --drop notes
+    """
+    from fcagraph.context import Context
+
+    # Here the description and the notices are the result, so they go to standard output.
+    log.disabled = True
+    try:
+        context = Context.read(file, **reading)
+    finally:
+        log.disabled = False
+    preview = list(islice(context.rows(), limit or None))
+    if as_json:
+        print_json(
+            {
+                "description": context.description,
+                "notices": context.notices,
+                "objects": len(context.objects),
+                "attributes": len(context.attributes),
+                "incidences": context.incidences,
+                "attribute_names": context.attributes,
+                "preview": [{"object": name, "attributes": row} for name, row in preview],
+                "reading": context.reading,
+            }
+        )
+        return
+    for line in (context.description, *context.notices):
+        say(line)
+    say(
+        f"{counted(len(context.objects), 'object')}, "
+        f"{counted(len(context.attributes), 'attribute')}, "
+        f"{counted(context.incidences, 'cross', 'crosses')}."
+    )
+    say(f"Attributes: {_some(context.attributes, 400 if limit else None)}")
+    if preview:
+        print()
+        width = 80 if limit else None
+        print_rows([{"object": name, "attributes": _some(row, width)} for name, row in preview])
+    if len(preview) < len(context.objects):
+        say(f"... and {len(context.objects) - len(preview):,} more. --limit 0 shows all.")
+
+
+def _some(names: tuple[str, ...], width: int | None) -> str:
+    """As many names as fit the width, and at least one."""
+    length = 0
+    for count, name in enumerate(names):
+        length += len(name) + 2
+        if count and width and length > width:
+            return f"{', '.join(names[:count])} and {len(names) - count:,} more"
+    return ", ".join(names)

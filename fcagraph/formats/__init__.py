@@ -1,0 +1,1 @@
+"""Files and frames to a plain `Record`, and a context back to files. See docs/files.md."""

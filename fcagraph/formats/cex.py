@@ -1,0 +1,66 @@
+"""ConExp's XML, versions 1 and 2."""
+
+import io
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+
+from fcagraph.errors import InputError
+from fcagraph.formats.limits import MAX_NESTING, check_limit
+from fcagraph.formats.options import Options
+from fcagraph.formats.record import Record, Report, at, from_lists, quoted
+
+
+def read_cex(text: str, options: Options, report: Report) -> Record:
+    contexts = _parse(text).findall("Contexts/Context")
+    if not contexts:
+        raise InputError("It is XML, but holds no ConExp context.")
+    wanted = options.sheet or (options.like.get("shape") == "cex" and options.like.get("sheet"))
+    numbers = [str(number) for number in range(1, len(contexts) + 1)]
+    if wanted and wanted not in numbers:
+        raise InputError(f"--sheet takes the number of a context, from 1 to {len(contexts)}.")
+    if not wanted and len(contexts) > 1:
+        report.notice(f"Read the first of {len(contexts)} contexts. --sheet N chooses another.")
+    context = contexts[numbers.index(wanted or "1")]
+    attributes, objects = context.findall("Attributes/Attribute"), context.findall("Objects/Object")
+    columns = {attribute.get("Identifier"): number for number, attribute in enumerate(attributes)}
+    if len(columns) < len(attributes):
+        raise InputError("Two attributes have the same Identifier.")
+    try:
+        lists = [
+            [columns[has.get("AttributeIdentifier")] for has in row.iterfind("Intent/HasAttribute")]
+            for row in objects
+        ]
+    except KeyError as error:
+        raise InputError(
+            f"An object has the attribute {quoted(error.args[0])}, which is not declared."
+        ) from None
+    report.shape = "a ConExp context"
+    record = from_lists(
+        report.distinct("object", _names(objects)),
+        report.distinct("attribute", _names(attributes)),
+        lists,
+        "cex",
+    )
+    record.reading |= {"sheet": wanted} if wanted else {}
+    return record
+
+
+def _names(elements: list[Element]) -> list[str]:
+    return [element.findtext("Name", "").strip() for element in elements]
+
+
+def _parse(text: str) -> Element:
+    depth = 0
+    try:
+        for event, element in iterparse(io.StringIO(text.lstrip()), ("start", "end")):
+            depth += 1 if event == "start" else -1
+            check_limit(depth, MAX_NESTING, "levels of nesting")
+            root: Element = element
+    except ParseError as error:
+        cause = str(error).partition(":")[0]
+        raise at(error.position[0], f"The XML is malformed: {cause}.") from None
+    except DefusedXmlException:
+        raise InputError("The XML declares entities, which a ConExp file never does.") from None
+    return root

@@ -1,0 +1,203 @@
+"""Rows of text cells, each held as the number of its value, so that work is done per value."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from itertools import chain, count
+from typing import Any, Self
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcagraph.errors import InputError
+from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit
+from fcagraph.formats.record import Numbers, at
+
+# The top-left cell of our own cross tables. Under it nothing is guessed and names are exact.
+CORNER = "objects \\ attributes"
+
+
+def clean(text: str) -> str:
+    """Drop padding, and give accents one spelling."""
+    text = text.strip().strip("\0\ufeff\u200b").strip()
+    return text if text.isascii() else normalize("NFC", text)
+
+
+def cell_text(value: Any) -> str:
+    """A typed cell, as a CSV file would hold it."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool() | np.bool_():
+            return "true" if value else "false"
+        case float() | np.floating():
+            return "" if value != value else str(value).removesuffix(".0")
+        case datetime():
+            return value.isoformat(" ").removesuffix(" 00:00:00")
+        case list() | tuple() | np.ndarray():
+            return ";".join(map(cell_text, value))
+        case set() | frozenset():
+            return ";".join(sorted(map(cell_text, value)))
+    return str(value)
+
+
+@dataclass
+class Grid:
+    """Row `r` starts on line `lines[r]` and has the next `lengths[r]` of `cells`.
+
+    A cell is an index into `values`, and 0 is the blank cell. Rows may differ in length.
+    """
+
+    values: list[str]
+    cells: NDArray[np.int32]
+    lengths: Numbers
+    lines: Numbers
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[int, Sequence[str]]]) -> Self:
+        """Take each row with its line number. Rows are not kept, so they may be streamed."""
+        codes = defaultdict(count(1).__next__, {"": 0})
+        lengths, lines = array("q"), array("q")
+
+        def measured() -> Iterator[Sequence[str]]:
+            size = 0
+            for line, row in rows:
+                lengths.append(len(row))
+                lines.append(line)
+                size += len(row)
+                if size > MAX_CELLS or line > MAX_ROWS:
+                    check_limit(size, MAX_CELLS, "cells")
+                    check_limit(line, MAX_ROWS, "rows")
+                yield row
+
+        cells = np.fromiter(map(codes.__getitem__, chain.from_iterable(measured())), np.int32)
+        return cls(list(codes), cells, np.asarray(lengths), np.asarray(lines))
+
+    def cleaned(self) -> Self:
+        """The same grid with each value cleaned, and values that are then equal made one."""
+        values = list(map(clean, self.values))
+        if values == self.values:
+            return self
+        codes = defaultdict(count().__next__)  # type: ignore[var-annotated]
+        mapping = np.fromiter(map(codes.__getitem__, values), np.int32)
+        return replace(self, values=list(codes), cells=mapping[self.cells])
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @cached_property
+    def starts(self) -> Numbers:
+        return np.concatenate([[0], np.cumsum(self.lengths)])
+
+    @cached_property
+    def cell_rows(self) -> Numbers:
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @cached_property
+    def cell_columns(self) -> Numbers:
+        starts = self.starts[:-1].astype(np.int32)
+        return np.arange(len(self.cells), dtype=np.int32) - np.repeat(starts, self.lengths)
+
+    @cached_property
+    def used(self) -> Numbers:
+        """Each row's length without its trailing blank cells."""
+        if self.cells.all():
+            return self.lengths
+        used = np.zeros(len(self), np.int64)
+        filled = np.flatnonzero(self.cells)
+        np.maximum.at(used, self.cell_rows[filled], self.cell_columns[filled].astype(np.int64) + 1)
+        return used
+
+    def codes(self, row: int) -> NDArray[np.int32]:
+        return self.cells[self.starts[row] : self.starts[row] + self.used[row]]
+
+    def texts(self, row: int) -> list[str]:
+        """A row without its trailing blank cells."""
+        return [self.values[code] for code in self.codes(row).tolist()]
+
+    def keep(self, rows: NDArray[np.bool_]) -> Self:
+        if rows.all():
+            return self
+        cells = self.cells[np.repeat(rows, self.lengths)]
+        return replace(self, cells=cells, lengths=self.lengths[rows], lines=self.lines[rows])
+
+    def part(self, start: int, stop: int | None = None) -> Self:
+        start, stop, _ = slice(start, stop).indices(len(self))
+        return replace(
+            self,
+            cells=self.cells[self.starts[start] : self.starts[stop]],
+            lengths=self.lengths[start:stop],
+            lines=self.lines[start:stop],
+        )
+
+    def without_margin(self) -> Self:
+        """Drop the blank rows, and the blank columns at the left."""
+        grid = self.keep(self.used > 0)
+        if not len(grid) or grid.cells[grid.starts[:-1]].any():
+            return grid
+        margin = grid.cell_columns[grid.cells != 0].min()
+        cells = grid.cells[grid.cell_columns >= margin]
+        return replace(grid, cells=cells, lengths=grid.lengths - margin)
+
+    def matrix(self, width: int) -> NDArray[np.int32]:
+        """The rows, cut or padded to one width."""
+        check_limit(width, MAX_COLUMNS, "columns")
+        check_limit(width * len(self), MAX_CELLS, "cells")
+        if (self.lengths == width).all():
+            return self.cells.reshape(len(self), width)
+        matrix = np.zeros((len(self), width), np.int32)
+        inside = self.cell_columns < width
+        matrix[self.cell_rows[inside], self.cell_columns[inside]] = self.cells[inside]
+        return matrix
+
+
+@dataclass
+class Column:
+    """Row `r` holds `values[codes[r]]`. Each value occurs, and blank is one like any other."""
+
+    name: str
+    values: list[str]
+    codes: Numbers
+    lines: Numbers
+
+    @classmethod
+    def of(cls, name: str, cells: Numbers, grid: Grid) -> Self:
+        if len(grid.values) <= 4 * len(cells):
+            # A table by value is faster than a sort, while it is no larger than the column.
+            present = np.bincount(cells, minlength=1) > 0
+            distinct, codes = np.flatnonzero(present), (np.cumsum(present) - 1).take(cells)
+        else:
+            distinct, codes = np.unique(cells, return_inverse=True)
+        values = list(map(grid.values.__getitem__, distinct.tolist()))
+        return cls(name, values, codes.astype(np.int32), grid.lines)
+
+    def texts(self) -> list[str]:
+        return list(map(self.values.__getitem__, self.codes.tolist()))
+
+    def counts(self) -> list[int]:
+        counts: list[int] = np.bincount(self.codes, minlength=len(self.values)).tolist()
+        return counts
+
+    def fault(self, value: str, problem: str) -> InputError:
+        """An error on the first line that holds this value."""
+        return at(int(self.lines[np.argmax(self.codes == self.values.index(value))]), problem)
+
+    def spread(self, lists: Sequence[Sequence[int]]) -> tuple[Numbers, Numbers]:
+        """Given the attributes of each value, the rows and attributes of the column's crosses."""
+        sizes = np.fromiter(map(len, lists), np.int64)
+        if (sizes == 1).all():
+            flat = np.fromiter(chain.from_iterable(lists), np.int32)
+            return np.arange(len(self.codes), dtype=np.int32), flat.take(self.codes)
+        per_row = sizes.take(self.codes)
+        check_limit(int(per_row.sum()), MAX_CELLS, "crosses")
+        flat = np.fromiter(chain.from_iterable(lists), np.int32)
+        rows = np.repeat(np.arange(len(self.codes), dtype=np.int32), per_row)
+        # From a cross's place among all crosses to its place in `flat`.
+        shift = np.cumsum(sizes).take(self.codes) - np.cumsum(per_row)
+        return rows, flat.take(np.arange(len(rows)) + shift.take(rows))

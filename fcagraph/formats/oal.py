@@ -1,0 +1,38 @@
+"""Object-attribute lists: a line such as `duck:flies;swims` for each object."""
+
+import re
+
+from fcagraph.formats.cxt import numbered_lines
+from fcagraph.formats.delimited import sample_lines
+from fcagraph.formats.record import Record, Report, at, from_lists
+from fcagraph.formats.scaling import split_cell
+
+_LINE = re.compile(r'([^:,;\t|"]+):[^:]*')
+
+
+def is_oal(text: str) -> bool:
+    """Whether each line has one colon, after a name of its own."""
+    lines = sample_lines(text)
+    names = {match[1] for line in lines if (match := _LINE.fullmatch(line))}
+    return len(names) == len(lines) > 1
+
+
+def read_oal(text: str, delimiter: str | None, report: Report) -> Record:
+    objects, cells = [], []
+    for line, content in numbered_lines(text):
+        name, colon, rest = content.partition(":")
+        if colon:
+            objects.append(name.strip())
+            cells.append(rest)
+        elif content:
+            raise at(line, "Expected object:attribute;attribute. For another format, use --as.")
+    delimiter = delimiter or (";" if any(";" in cell for cell in cells) else ",")
+    numbers: dict[str, int] = {}
+    lists = [
+        [numbers.setdefault(name, len(numbers)) for name in split_cell(cell, delimiter)]
+        for cell in cells
+    ]
+    report.shape = f"object-attribute lists, split at {delimiter!r}"
+    record = from_lists(report.distinct("object", objects), list(numbers), lists, "oal")
+    record.reading["delimiter"] = delimiter
+    return record

@@ -1,0 +1,85 @@
+"""What every reader returns, and how it tells what it did."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcagraph.errors import InputError
+from fcagraph.formats.naming import unique_names
+
+Numbers = NDArray[np.integer[Any]]
+
+
+@dataclass
+class Record:
+    """Names, and the row and column number of each cross, in any order."""
+
+    objects: Sequence[str]
+    attributes: Sequence[str]
+    rows: Numbers
+    columns: Numbers
+    reading: dict[str, Any]
+
+
+@dataclass
+class Report:
+    """How a source was read: a line or two, and a notice for each guess, renaming or omission."""
+
+    shape: str = ""
+    details: list[str] = field(default_factory=list)
+    scaling: str = ""
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def description(self) -> str:
+        first = "; ".join([self.shape, *self.details])
+        return f"{first}. {self.scaling}".rstrip() if self.shape else ""
+
+    def notice(self, text: str) -> None:
+        self.notices.append(text)
+
+    def distinct(self, kind: str, names: Sequence[str]) -> list[str]:
+        """Make these names non-empty and distinct, and say which changed."""
+        if not all(names):
+            filled = [name or f"{kind} {number}" for number, name in enumerate(names, 1)]
+            self.notice(f"Blank {kind} names became {_changed(names, filled)}.")
+            names = filled
+        unique = unique_names(names)
+        if unique != list(names):
+            self.notice(f"Repeated {kind} names got a suffix: {_changed(names, unique)}.")
+        return unique
+
+
+def _changed(before: Sequence[str], after: Sequence[str]) -> str:
+    return listed(new for old, new in zip(before, after, strict=True) if old != new)
+
+
+def from_lists(
+    objects: Sequence[str], attributes: Sequence[str], lists: Sequence[Sequence[int]], shape: str
+) -> Record:
+    """The record in which each object has the attributes numbered in its list."""
+    rows = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.int64))
+    columns = np.fromiter(chain.from_iterable(lists), np.int64)
+    return Record(objects, attributes, rows, columns, {"shape": shape, "named": True})
+
+
+def quoted(text: object) -> str:
+    """Users' text inside a message, cut short."""
+    text = str(text)
+    return repr(text if len(text) <= 50 else text[:47] + "...")
+
+
+def listed(names: Iterable[object], most: int = 5) -> str:
+    """`'a', 'b' and 7 more`."""
+    items = list(names)
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(quoted, items[:most])) + more
+
+
+def at(line: int, problem: str) -> InputError:
+    """An error on a line. The caller of the reader puts the file's name before it."""
+    return InputError(f"line {line}: {problem}")

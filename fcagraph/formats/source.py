@@ -1,0 +1,128 @@
+"""A path, standard input or an open file, as bytes and as text."""
+
+import gzip
+import io
+import os
+import re
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from fcagraph.errors import InputError
+from fcagraph.formats.limits import MAX_BYTES, check_limit
+from fcagraph.formats.record import Report, at, quoted
+
+Readable = str | os.PathLike[str] | IO[Any]
+
+# In order of preference. The two wide ones are tried only after a byte-order mark.
+_ENCODINGS = {"utf_8": "", "utf_32": "UTF-32", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+_FENCE = re.compile(r"\A```\w*(?=[\r\n])(.*[\r\n])```\s*\Z", re.DOTALL)
+
+
+@dataclass
+class Source:
+    """`path` is without any `.gz`, and None for a stream that has no name."""
+
+    data: bytes
+    path: Path | None
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower() if self.path else ""
+
+
+def source_name(source: Readable) -> str:
+    if source == "-":
+        return "standard input"
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return str(name) if isinstance(name, str | os.PathLike) else "the stream"
+
+
+def open_source(source: Readable) -> Source:
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
+        raise InputError(f"Give a path or an open file, not {type(source).__name__}.")
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    path = Path(name) if isinstance(name, str | os.PathLike) and source != "-" else None
+    try:
+        if source == "-":
+            data = _bounded(sys.stdin.buffer)
+        elif isinstance(source, str | os.PathLike):
+            path = Path(source).expanduser()
+            check_limit(path.stat().st_size, MAX_BYTES, "bytes")
+            with path.open("rb") as file:
+                data = _bounded(file)
+        else:
+            data = _bounded(source)
+        if data.startswith(b"\x1f\x8b"):
+            data = _bounded(gzip.GzipFile(fileobj=io.BytesIO(data)))
+    except InputError:
+        raise
+    except (OSError, EOFError, ValueError, RuntimeError, zlib.error) as error:
+        raise InputError(f"It cannot be read: {getattr(error, 'strerror', '') or error}.") from None
+    return Source(data, path.with_suffix("") if path and path.suffix.lower() == ".gz" else path)
+
+
+def _bounded(file: IO[Any] | gzip.GzipFile) -> bytes:
+    chunks, size = [], 0
+    while chunk := file.read(2**22):
+        chunks.append(chunk.encode() if isinstance(chunk, str) else chunk)
+        size += len(chunks[-1])
+        check_limit(size, MAX_BYTES, "bytes")
+    return b"".join(chunks)
+
+
+def decode(data: bytes, encoding: str | None, report: Report) -> str:
+    """The text in these bytes, without a byte-order mark."""
+    text = _decode_as(data, encoding) if encoding else _detect(data, report)
+    start = text[:4096]
+    if start.count("\0") > max(2, len(start) // 8):
+        raise InputError(
+            "It is not text, xlsx or Parquet. If it is text, name its encoding, "
+            "as in --encoding utf-16-le."
+        )
+    # A DOS end-of-file mark, and the code fence around text copied from Markdown.
+    return _FENCE.sub(r"\1", text.lstrip("\ufeff").removesuffix("\x1a"))
+
+
+def _decode_as(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise at(line, f"This is not {encoding} text. Try another --encoding.") from None
+    except (LookupError, ValueError):
+        raise InputError(f"There is no text encoding {quoted(encoding)}.") from None
+
+
+def _detect(data: bytes, report: Report) -> str:
+    from charset_normalizer import from_bytes
+
+    # No threshold: tables of marks and phonetic signs look like noise to a model of prose.
+    matches = from_bytes(
+        data, cp_isolation=list(_ENCODINGS), threshold=float("inf"), preemptive_behaviour=False
+    )
+    for encoding, label in _ENCODINGS.items():
+        for match in matches:
+            if encoding in match.could_be_from_charset:
+                text = str(match)
+                if encoding == "cp1252":
+                    word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
+                    report.notice(
+                        f"It is not UTF-8, so it was read as {label}, which gives "
+                        f"{quoted(word and word[0])}. If that is garbled, use --encoding."
+                    )
+                elif label:
+                    report.details.append(label)
+                return text
+    raise InputError(
+        "It is not UTF-8, UTF-16 or Windows-1252 text, nor xlsx or Parquet. "
+        "If it is text, name its --encoding."
+    )
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines by any line end, and by nothing else that `str.splitlines` knows."""
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return lines if lines[-1] else lines[:-1]

@@ -1,0 +1,103 @@
+"""What a cell's text means: a mark, a number, a date, or nothing."""
+
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+from decimal import Decimal
+
+TRUE = frozenset("x × ✓ ✔ ✔️ ✅ 1 1.0 1,0 true yes y wahr vrai".split())  # noqa: SIM905
+FALSE = frozenset("0 0.0 0,0 false no n falsch faux . -".split())  # noqa: SIM905
+MARKS = TRUE | FALSE | {""}
+# Missing among marks, numbers and dates. Among words, "NA" may well be Namibia.
+UNKNOWN = frozenset("? na n/a nan null none #n/a #div/0! #value! #ref! #num!".split())  # noqa: SIM905
+
+# A leading zero makes a code, such as 007, and not a number.
+_NUMBER = (
+    r"[+\-−]?(?:(?:0|[1-9]\d{{0,23}}|[1-9]\d{{0,2}}(?:[{group} \xa0\u202f']\d{{3}}){{1,7}})"
+    r"(?:[{point}]\d{{0,40}})?|[{point}]\d{{1,40}})(?:[eE][+-]?\d{{1,2}})?"
+)
+_STYLES = {
+    ".": (re.compile(_NUMBER.format(point=".", group=",")), str.maketrans("−", "-", ", \xa0\u202f'")),
+    ",": (re.compile(_NUMBER.format(point=",", group=".")), str.maketrans("−,", "-.", ". \xa0\u202f'")),
+}  # fmt: skip
+_UNITS = "$€£¥% \xa0"
+
+_DATE_START = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d|[A-Za-z]{3,9} \d{1,2}, \d")
+_DAYS = ("%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
+_WORDED_DAYS = ("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y")
+DATE_FORMATS = (
+    "iso",
+    *(day + time for day in _DAYS + _WORDED_DAYS for time in ("", " %H:%M", " %H:%M:%S")),
+)
+
+
+def are_marks(values: Iterable[str]) -> bool:
+    """Whether these values all say yes, no or nothing. With y or n, x is just a letter."""
+    seen = set()
+    for value in values:
+        seen.add(folded := value.lower())
+        if folded not in MARKS:
+            return False
+    return not ("x" in seen and seen & {"y", "n"})
+
+
+def plain_number(text: str, decimal: str, units: bool = False) -> str | None:
+    """The number in `text` as Python writes numbers, if it is one under this decimal mark."""
+    pattern, table = _STYLES[decimal]
+    text = text.strip(_UNITS) if units else text
+    return text.translate(table) if pattern.fullmatch(text) else None
+
+
+def is_number(text: str, units: bool = False) -> bool:
+    return any(plain_number(text, decimal, units) for decimal in _STYLES)
+
+
+def decimal_marks(values: Collection[str], units: bool = False) -> list[str]:
+    """The decimal marks under which all these are numbers: both only if the meanings differ."""
+    if not any("," in value or "." in value for value in values):
+        return ["."] if all(plain_number(value, ".", units) for value in values) else []
+    return [mark for mark in _STYLES if all(plain_number(value, mark, units) for value in values)]
+
+
+def number_label(plain: str) -> str:
+    """One spelling for each number: 12.0 and 1.2e1 are 12."""
+    label = format(Decimal(plain), "f")
+    label = label.rstrip("0").rstrip(".") if "." in label else label
+    return "0" if label == "-0" else label
+
+
+def number_value(plain: str) -> int | float:
+    value = float(plain)
+    return int(Decimal(plain)) if value.is_integer() else value
+
+
+def date_value(text: str, pattern: str) -> str | None:
+    """The date in ISO form, which sorts as text. A time with a zone becomes UTC."""
+    with suppress(ValueError, OverflowError, re.error):
+        if pattern != "iso":
+            moment = datetime.strptime(text, pattern)
+        elif _DATE_START.match(text):
+            moment = datetime.fromisoformat(text)
+        else:
+            return None
+        if moment.tzinfo:
+            moment = moment.astimezone(UTC).replace(tzinfo=None)
+        return moment.isoformat(" ").removesuffix(" 00:00:00")
+    return None
+
+
+def date_formats(values: Collection[str]) -> list[str]:
+    """The formats under which all these are dates: several only if the meanings differ."""
+    if not all(map(_DATE_START.match, values)):
+        return []
+    readings: dict[tuple[str | None, ...], str] = {}
+    for pattern in DATE_FORMATS:
+        dates = []
+        for value in values:
+            if (date := date_value(value, pattern)) is None:
+                break
+            dates.append(date)
+        else:
+            readings.setdefault(tuple(dates), pattern)
+    return list(readings.values())
