@@ -44,6 +44,10 @@ def container():
     version = os.environ.get("FCAGRAPH_NEO4J_VERSION") or DEFAULT_VERSION
     neo4j = Neo4jContainer(f"neo4j:{version}", username=USERNAME, password=secrets.token_hex(16))
     for name, value in (NO_REPORTING | RELEASES[version].settings).items():
-        neo4j.with_env("NEO4J_" + name.replace("_", "__").replace(".", "_"), value)
+        neo4j.with_env(container_variable(name), value)
     neo4j.ports[str(neo4j.port)] = (HOST, None)  # with_bind_ports() takes no address.
     return neo4j
+
+
+def container_variable(setting):
+    return "NEO4J_" + setting.replace("_", "__").replace(".", "_")

@@ -45,15 +45,16 @@ def start(
             "Unset it to use the local one."
         )
     local = Server(heap=heap, page_cache=page_cache)
-    was_running = local.status().running
+    earlier_pid = local.status().pid
     with progress_bar() as progress:
         endpoint = local.start(progress)
-    if was_running:
+    now = local.status()
+    if now.pid == earlier_pid:
         notice(f"Neo4j is already running at {endpoint.uri}.")
         if heap or page_cache:
             raise InputError("To change its memory, first run: fcagraph server stop")
     if as_json:
-        print_json(local.status())
+        print_json(now)
 
 
 @server.command()

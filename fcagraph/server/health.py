@@ -1,7 +1,6 @@
 """Whether the server answers, and why not."""
 
 import re
-import shutil
 import socket
 import time
 from contextlib import closing
@@ -11,9 +10,8 @@ import psutil
 from fcagraph.errors import ServerError
 from fcagraph.reporting import log
 from fcagraph.server.home import Home
-from fcagraph.server.memory import MB
 from fcagraph.server.process import has_ended, is_paused
-from fcagraph.server.settings import HOST, USERNAME
+from fcagraph.server.settings import HOST, USERNAME, uri
 
 # Recovery after a crash replays all that was written since the last checkpoint.
 PATIENCE_SECONDS = 30 * 60
@@ -79,24 +77,31 @@ def wait_until_listening(server: psutil.Process, home: Home) -> bool:
     return False
 
 
-def check_database(home: Home, port: int, password: str) -> None:
-    """Sign in and open a transaction: a server also listens when its database failed to start."""
+def database_works(home: Home) -> bool:
+    """Sign in and open a transaction: a server also listens when its database has failed."""
     from neo4j import GraphDatabase
-    from neo4j.exceptions import AuthError, DriverError, Neo4jError
+    from neo4j.exceptions import AuthError, DatabaseError, DatabaseUnavailable, GqlError
 
+    auth = USERNAME, str(home.password())
     try:
         with (
-            GraphDatabase.driver(f"bolt://{HOST}:{port}", auth=(USERNAME, password)) as driver,
+            GraphDatabase.driver(uri(home.state()["port"]), auth=auth) as driver,
             driver.session(database="neo4j") as session,
         ):
             session.begin_transaction().close()
+    except (DatabaseError, DatabaseUnavailable):
+        return False
     except AuthError as error:
         raise ServerError(
             f"Neo4j refuses the password in {home.password_file}. If you changed it, write the "
             "new one there. If it is lost, delete that file to get a new one."
         ) from error
-    except (Neo4jError, DriverError) as error:
-        raise failure(home) from error
+    except GqlError as error:
+        raise ServerError(
+            f"Neo4j listens but does not answer (see {home.log}). "
+            "Try again, or first run fcagraph server stop."
+        ) from error
+    return True
 
 
 def lost_its_port(home: Home) -> bool:
@@ -104,12 +109,8 @@ def lost_its_port(home: Home) -> bool:
 
 
 def check_disk(home: Home) -> None:
-    free = shutil.disk_usage(home.path).free
-    if free < 32 * MB:
-        raise ServerError(
-            f"The disk that holds {home.path} is full ({free // MB} MB free). "
-            "Free some space, then try again."
-        )
+    if home.is_full():
+        raise ServerError(f"The disk that holds {home.path} is full. Free space and try again.")
 
 
 def failure(home: Home) -> ServerError:

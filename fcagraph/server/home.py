@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,7 @@ from fcagraph.reporting import log
 
 class State(TypedDict, total=False):
     pid: int | None  # Set only once the database has answered.
+    log_size: int  # When the database last answered.
     port: int
     browser_port: int  # Kept, since the web browser files saved queries under the address.
     browser: bool
@@ -74,6 +76,12 @@ class Home:
             with suppress(FileNotFoundError):
                 (self.data / part / "system").rename(backup / part)
         log.warning(f"The password was lost, so there is a new one in {self.password_file}.")
+
+    def log_size(self) -> int:
+        return self.log.stat().st_size if self.log.exists() else 0
+
+    def is_full(self) -> bool:
+        return shutil.disk_usage(self.path).free < 32 << 20
 
     def data_size(self) -> int:
         size = 0

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import ssl
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from threading import Event
@@ -85,6 +86,8 @@ def _download(jars: list[Jar], folder: Path, progress: Progress) -> None:
     repository = _repository()
     give_up = Event()
     with requests.Session() as session, ThreadPoolExecutor(THREADS) as pool:
+        # SSL_CERT_FILE or the system's file, which has an employer's own certificates.
+        session.verify = ssl.get_default_verify_paths().cafile or True
         try:
             tasks = [
                 pool.submit(_fetch, session, f"{repository}/{jar.path}", jar, folder, give_up)

@@ -9,7 +9,9 @@ from fcagraph.errors import ServerError
 from fcagraph.reporting import Progress, log, silent
 from fcagraph.server import health, memory, process, settings
 from fcagraph.server.home import Home, disk_errors, write_private
-from fcagraph.server.settings import HOST, USERNAME
+from fcagraph.server.settings import HOST, USERNAME, uri
+
+_BROWSER = f"neo4j-browser-{settings.BROWSER_VERSION}"
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,10 @@ class Server:
         """The address of Neo4j Browser. An idle server that runs without it is restarted."""
         with disk_errors(self._home.path, "FCAGRAPH_HOME"), self._home.locked():
             version = settings.choose_version(self._home)
-            if not (self._answering() and self._browser_url()):
-                _install(f"neo4j-browser-{settings.BROWSER_VERSION}", progress)
+            if not self._browser_url():
+                _install(_BROWSER, progress)
                 self._end_for_browser()
+            if not self._answering():
                 self._bring_up(version, progress, browser=True)
             return str(self._browser_url())
 
@@ -93,7 +96,7 @@ class Server:
             server, state = process.find(home), home.state()
             return Status(
                 running=server is not None,
-                uri=_uri(state["port"]) if "port" in state else None,
+                uri=uri(state["port"]) if "port" in state else None,
                 pid=server.pid if server else None,
                 version=home.version() or settings.choose_version(home),
                 username=USERNAME,
@@ -119,13 +122,17 @@ class Server:
             return process.admin(home, library, sizes.heap, [*map(str, arguments)])
 
     def _answering(self) -> Endpoint | None:
-        state, password = self._home.state(), self._home.password()
+        """The quick check. A database that fails says so in the log, unless the disk is full."""
+        home = self._home
+        state, password = home.state(), home.password()
         if (
             password
-            and process.ours(self._home, state.get("pid"))
+            and process.ours(home, state.get("pid"))
+            and state.get("log_size") == home.log_size()
+            and not home.is_full()
             and health.speaks_bolt(state["port"])
         ):
-            return Endpoint(_uri(state["port"]), USERNAME, password)
+            return Endpoint(uri(state["port"]), USERNAME, password)
         return None
 
     def _browser_url(self) -> str | None:
@@ -134,7 +141,8 @@ class Server:
 
     def _end(self) -> bool:
         if server := process.find(self._home):
-            process.end(server)
+            # On a full disk, a clean stop never ends.
+            process.end(server, patient=not self._home.is_full())
         return server is not None
 
     def _end_for_browser(self) -> None:
@@ -154,31 +162,31 @@ class Server:
     def _bring_up(self, version: str, progress: Progress, browser: bool = False) -> Endpoint:
         home = self._home
         server = self._adopt() or self._launch(version, progress, browser)
-        port, password = home.state()["port"], str(home.password())
-        try:
-            health.check_database(home, port, password)
-        except ServerError:
-            process.end(server)
-            raise
-        if home.state().get("pid") != server.pid:
-            home.remember({"pid": server.pid})
+        state = home.state()
+        endpoint = Endpoint(uri(state["port"]), USERNAME, str(home.password()))
+        if state.get("pid") != server.pid:
             log.warning(
-                f"Started Neo4j {version} at {_uri(port)}. It stays up until you run: "
-                "fcagraph server stop"
+                f"Started Neo4j {version} at {endpoint.uri}. "
+                "It stays up until you run: fcagraph server stop"
             )
-        return Endpoint(_uri(port), USERNAME, password)
+        if not home.is_full():
+            home.remember({"pid": server.pid, "log_size": home.log_size()})
+        return endpoint
 
     def _adopt(self) -> psutil.Process | None:
-        """A server that is busy, or that an interrupted command left starting."""
+        """The running server, if it works. An interrupted command may have left it starting."""
         home = self._home
-        state = home.state()
         if not (server := process.find(home)):
-            process.wait_for_remains(state.get("pid"))
+            process.wait_for_remains(home.state().get("pid"))
             return None
-        if "port" not in state or not home.password():
+        if "port" not in home.state() or not home.password():
             process.end(server)
-            return None
-        return server if health.wait_until_listening(server, home) else None
+        elif health.wait_until_listening(server, home):
+            if health.database_works(home):
+                return server
+            log.warning("Neo4j's database has failed, so the server is restarted.")
+            process.end(server, patient=False)
+        return None
 
     def _launch(self, version: str, progress: Progress, browser: bool) -> psutil.Process:
         home = self._home
@@ -186,15 +194,20 @@ class Server:
         health.check_disk(home)
         libraries = [_install(f"neo4j-{version}", progress)]
         if browser:
-            libraries.append(_install(f"neo4j-browser-{settings.BROWSER_VERSION}", progress))
+            libraries.append(_install(_BROWSER, progress))
         # Another program can take a free port in the seconds before Neo4j binds it.
         for _ in range(3):
             self._configure(version, sizes, browser)
             if not home.password():
                 self._make_password(libraries[0], sizes.heap)
             server = process.launch(home, version, libraries, sizes.heap)
-            if health.wait_until_listening(server, home):
-                return server
+            try:
+                if health.wait_until_listening(server, home) and health.database_works(home):
+                    return server
+            except ServerError:
+                process.end(server)
+                raise
+            process.end(server, patient=False)
             if not health.lost_its_port(home):
                 break
         raise health.failure(home)
@@ -233,10 +246,6 @@ class Server:
         write_private(draft, f"{secrets.token_hex(16)}\n")
         process.admin(self._home, library, heap, ["dbms", "set-initial-password", f"@{draft}"])
         draft.replace(self._home.password_file)
-
-
-def _uri(port: int) -> str:
-    return f"bolt://{HOST}:{port}"
 
 
 def _install(name: str, progress: Progress) -> Path:

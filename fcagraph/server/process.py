@@ -124,17 +124,18 @@ def wait_for_remains(pid: int | None) -> None:
             _wait(process, 5)
 
 
-def end(process: psutil.Process) -> None:
+def end(process: psutil.Process, patient: bool = True) -> None:
     """Ask our server to stop, and kill it if it does not. What was committed is safe either way."""
     with suppress(psutil.NoSuchProcess):
         process.terminate()
         process.resume()
-        if _wait(process, 5):
+        if _wait(process, 3):
             return
-        log.info("Waiting for Neo4j to write out its data.")
-        if _wait(process, 120):
-            return
-        log.warning("Neo4j did not stop in two minutes and is killed. Its next start recovers.")
+        if patient:
+            log.info("Waiting for Neo4j to write out its data.")
+            if _wait(process, 60):
+                return
+            log.warning("Neo4j did not stop in a minute, and is killed. Its next start recovers.")
         process.kill()
         _wait(process, 30)
 

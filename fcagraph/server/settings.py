@@ -63,6 +63,10 @@ _BROWSER_POLICY = (
 )
 
 
+def uri(port: int) -> str:
+    return f"bolt://{HOST}:{port}"
+
+
 def choose_version(home: Home) -> str:
     """The version to run. Data stays with the version that made it: an upgrade has no way back."""
     asked, owner = os.environ.get("FCAGRAPH_NEO4J_VERSION"), home.version()
