@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fcagraph.errors import InputError
-from fcagraph.formats.record import Record, Report
+from fcagraph.formats.record import Record, Report, naming
 from fcagraph.names import check_names, name_list, unknown
 from fcagraph.reporting import log
 
 if TYPE_CHECKING:
+    from fcagraph.formats.atomic import Target
     from fcagraph.formats.source import Readable
 
 
@@ -66,7 +68,7 @@ class Context:
         earlier one was treated.
         """
         from fcagraph.formats.options import Options
-        from fcagraph.formats.read import naming, read
+        from fcagraph.formats.read import read
         from fcagraph.formats.source import source_name
 
         settled, report, name = Options.of(options), Report(), source_name(source)
@@ -79,6 +81,39 @@ class Context:
         from fcagraph.formats.pairs import from_pairs
 
         return cls._from_record(from_pairs(pairs), Report(), "")
+
+    @classmethod
+    def from_frame(cls, frame: Any, **options: Any) -> Self:
+        """Scale a pandas or Polars frame as `read` does a table, with the same options."""
+        from fcagraph.formats.frames import frame_table
+        from fcagraph.formats.options import Options
+        from fcagraph.formats.read import read_columns
+
+        settled, report = Options.of(options), Report()
+        with naming("The frame"):
+            record = read_columns(frame_table(frame, settled, report), settled, report)
+            return cls._from_record(record, report, "the frame")
+
+    @classmethod
+    def from_array(
+        cls,
+        array: Any,
+        objects: Sequence[str] | None = None,
+        attributes: Sequence[str] | None = None,
+    ) -> Self:
+        """Take a NumPy or SciPy array of true and false, or 1 and 0, with a row for each object."""
+        from fcagraph.formats.frames import array_record
+
+        return cls._from_record(array_record(array, objects, attributes), Report(), "")
+
+    @classmethod
+    def from_dict(cls, rows: Mapping[Any, Iterable[Any]]) -> Self:
+        """Take each object's set of attributes. Unlike `Context(rows)`, numbers may be names."""
+        whole = (str, bytes, set, frozenset, Mapping)
+        return cls.from_pairs(
+            (name, list(row) if isinstance(row, Iterable) and not isinstance(row, whole) else row)
+            for name, row in rows.items()
+        )
 
     @classmethod
     def _from_record(cls, record: Record, report: Report, name: str) -> Self:
@@ -179,6 +214,34 @@ class Context:
         """The attributes that all these objects have."""
         wanted = self.number_objects(objects)
         return _shared(self.attributes, self.crosses, self.cross_objects, wanted)
+
+    def write(self, path: "Target", settings: Mapping[str, Any] | None = None) -> None:
+        """Save as .cxt, .csv, .tsv, .xlsx or .json, by the path's ending, whole or not at all.
+
+        Only JSON holds every name, the reading, and a lattice's `settings`: `min_support` and
+        `order`. Reading it gives those back as `reading["settings"]`.
+        """
+        from fcagraph.formats.write import write
+
+        write(path, self.objects, self.attributes, self._lists(), self.reading, settings)
+
+    def to_document(self, settings: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """What `write` saves as JSON. `read` passes over any keys that are added to it."""
+        from fcagraph.formats.documents import make_document
+
+        return make_document(self.objects, self.attributes, self._lists(), self.reading, settings)
+
+    def to_pandas(self, sparse: bool = False) -> Any:
+        """A frame of true and false, indexed by object. A large context needs `sparse=True`."""
+        from fcagraph.formats.frames import boolean_frame
+
+        return boolean_frame(
+            Record(self.objects, self.attributes, self.cross_objects, self.crosses, {}), sparse
+        )
+
+    def _lists(self) -> Iterator[list[int]]:
+        crosses = self.crosses.tolist()
+        return (crosses[start:stop] for start, stop in pairwise(self.offsets.tolist()))
 
     def __eq__(self, other: object) -> bool:
         """Contexts are equal if their names and crosses are, in whatever order."""

@@ -55,9 +55,9 @@ class Notation:
 
 def order_type(values: Sequence[str], options: Options) -> str | None:
     """Whether these values are all numbers, all dates, or neither."""
-    if pattern := options.setting("date_format"):
-        if all(date_value(value, pattern) for value in values):
-            return "date"
+    pattern = options.setting("date_format")
+    if pattern and all(date_value(value, pattern) for value in values):
+        return "date"
     if decimal_marks(values, units=True):
         return "number"
     return "date" if date_formats(values) else None

@@ -127,7 +127,7 @@ def from_pairs(pairs: Iterable[Any]) -> Record:
     lists: dict[str, list[int]] = {}
     for count, pair in enumerate(pairs, 1):
         try:
-            owner, value = () if isinstance(pair, str | bytes) else pair
+            owner, value = [pair] if isinstance(pair, str | bytes) else list(pair)
         except (TypeError, ValueError):
             raise InputError(
                 f"Row {count:,} is {quoted(pair)}, not an object and an attribute."

@@ -1,8 +1,6 @@
 """From a source to a record: which format it is, and which reader takes it."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +21,7 @@ from fcagraph.formats.oal import is_oal, read_oal
 from fcagraph.formats.options import GRID_SHAPES, Options, many_columns
 from fcagraph.formats.pairs import is_pairs, read_pairs
 from fcagraph.formats.record import Record, Report
+from fcagraph.formats.sheets import is_own, read_own
 from fcagraph.formats.slf import read_slf
 from fcagraph.formats.source import Readable, Source, decode, open_source
 from fcagraph.formats.table import read_table
@@ -39,16 +38,6 @@ _TABLE_OPTIONS = (
 )
 _SUFFIXES = {".cxt": "cxt", ".cex": "cex", ".slf": "slf", ".oal": "oal", ".json": "json"}
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{])')
-
-
-@contextmanager
-def naming(source: str) -> Iterator[None]:
-    """Put the source's name before any complaint about it."""
-    try:
-        yield
-    except InputError as error:
-        joint = ", " if str(error).startswith("line ") else ": "
-        raise type(error)(f"{source}{joint}{error}") from None
 
 
 def read(readable: Readable, options: Options, report: Report) -> Record:
@@ -199,8 +188,6 @@ def _is_matrix(grid: Grid) -> bool:
 
 
 def _read_grid(grid: Grid, path: Path | None, options: Options, report: Report) -> Record:
-    from fcagraph.formats.sheets import is_own, read_own
-
     if is_own(grid) and options.as_ in (None, "cross"):
         options.refuse("an exported cross table", *_TABLE_OPTIONS)
         return _select(read_own(grid, report), options, report)

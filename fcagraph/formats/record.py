@@ -1,6 +1,7 @@
 """What every reader returns, and how it tells what it did."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -83,3 +84,13 @@ def listed(names: Iterable[object], most: int = 5) -> str:
 def at(line: int, problem: str) -> InputError:
     """An error on a line. The caller of the reader puts the file's name before it."""
     return InputError(f"line {line}: {problem}")
+
+
+@contextmanager
+def naming(source: str) -> Iterator[None]:
+    """Put the source's name before any complaint about it."""
+    try:
+        yield
+    except InputError as error:
+        joint = ", " if str(error).startswith("line ") else ": "
+        raise type(error)(f"{source}{joint}{error}") from None

@@ -112,14 +112,8 @@ class Scaler:
         """The scale that was asked for, or the default. None leaves the column out."""
         values = self._known(column, words=False)
         marks = are_marks(values) and (bool(values) or not self._known(column, words=True))
-        # `*` passes over the columns that its scale cannot apply to.
-        if for_all and not setting:
-            ordered = bool(values) and not marks and order_type(values, self.options)
-            listed_words = ":" in for_all and not marks and not for_all.startswith("bins")
-            levels = for_all.partition(":")[2].casefold().split(",")
-            ordered = ordered or (listed_words and all(v.casefold() in levels for v in values))
-            if {"nominal": True, "boolean": marks}.get(for_all, ordered):
-                setting = for_all
+        if for_all and not setting and self._suits(for_all, values, marks):
+            setting = for_all
         if setting == "nominal":
             return self._nominal(column, values, marks)
         if setting == "boolean":
@@ -130,6 +124,20 @@ class Scaler:
             values = [v for v in words if v.lower() in named or v.lower() not in self.unknown]
             return new_scale(column, values, setting, self.notation)
         return self._default(column, values, marks)
+
+    def _suits(self, setting: str, values: list[str], marks: bool) -> bool:
+        """`*` passes over the columns that its scale cannot apply to."""
+        if setting in ("nominal", "boolean"):
+            return marks or setting == "nominal"
+        if marks or not values:
+            return False
+        levels = [level.strip() for level in setting.partition(":")[2].split(",") if level.strip()]
+        kind = order_type(values, self.options)
+        if not levels or (kind and setting.removeprefix("bins:").isdecimal()):
+            return kind is not None
+        if kind:
+            return kind == order_type(levels, self.options)
+        return {value.casefold() for value in values} <= {level.casefold() for level in levels}
 
     def _default(self, column: Column, values: list[str], marks: bool) -> Scale | None:
         if marks:

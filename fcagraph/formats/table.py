@@ -12,7 +12,7 @@ from fcagraph.formats.limits import MAX_CELLS, check_limit
 from fcagraph.formats.naming import numbered
 from fcagraph.formats.options import Options, find_column, many_columns, one_column
 from fcagraph.formats.ordered import Notation, Scale
-from fcagraph.formats.record import Record, Report, listed, quoted
+from fcagraph.formats.record import Numbers, Record, Report, listed, quoted
 from fcagraph.formats.scaling import MANY_VALUES, Scaler, scale_settings, split_settings
 from fcagraph.formats.values import MARKS, UNKNOWN, are_marks, is_number
 from fcagraph.reporting import counted
@@ -54,7 +54,8 @@ def read_table(table: Table, options: Options, report: Report) -> Record:
     scales = _scales(table, columns, scaler, report)
 
     attributes: list[str] = []
-    rows, crosses, size = [np.empty(0, np.int32)], [np.empty(0, np.int32)], 0
+    rows: list[Numbers] = [np.empty(0, np.int32)]
+    crosses, size = rows.copy(), 0
     for name, scale in scales.items():
         names, lists = scaler.apply(columns[name], scale)
         some_rows, some_crosses = columns[name].spread(lists)
@@ -224,7 +225,8 @@ def _notice_log(table: Table, report: Report) -> None:
         column = table.columns[name]
         many = name == names[0] and len(column.values) > MANY_VALUES
         many = many and not is_number(column.values[-1])
-        if len(column.values) < 0.9 * table.length and (many or _ACTOR.fullmatch(name)):
+        actor = _ACTOR.fullmatch(name) and not are_marks(column.values)
+        if len(column.values) < 0.9 * table.length and (many or actor):
             report.notice(
                 f"{quoted(name)} repeats, as in a log, yet each row became an object. To gather "
                 f"the rows of each, use --as pairs --object {quoted(name)} --attribute COLUMN."

@@ -18,9 +18,15 @@ _NUMBER = (
     r"(?:[{point}]\d{{0,40}})?|[{point}]\d{{1,40}})(?:[eE][+-]?\d{{1,2}})?"
 )
 _STYLES = {
-    ".": (re.compile(_NUMBER.format(point=".", group=",")), str.maketrans("−", "-", ", \xa0\u202f'")),
-    ",": (re.compile(_NUMBER.format(point=",", group=".")), str.maketrans("−,", "-.", ". \xa0\u202f'")),
-}  # fmt: skip
+    ".": (
+        re.compile(_NUMBER.format(point=".", group=",")),
+        str.maketrans("−", "-", ", \xa0\u202f'"),
+    ),
+    ",": (
+        re.compile(_NUMBER.format(point=",", group=".")),
+        str.maketrans("−,", "-.", ". \xa0\u202f'"),
+    ),
+}
 _UNITS = "$€£¥% \xa0"
 
 _DATE_START = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d|[A-Za-z]{3,9} \d{1,2}, \d")

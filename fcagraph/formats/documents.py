@@ -1,0 +1,133 @@
+"""JSON: our own document, and those of `concepts`, conexp-clj and FCApy."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from fcagraph.errors import InputError
+from fcagraph.formats.limits import MAX_NESTING, check_limit
+from fcagraph.formats.pairs import from_pairs
+from fcagraph.formats.record import Record, Report, at, from_lists, quoted
+from fcagraph.formats.stored import check_reading, check_settings
+
+VERSION = 1
+
+
+def make_document(
+    objects: Sequence[str],
+    attributes: Sequence[str],
+    lists: Iterable[list[int]],
+    reading: Mapping[str, Any],
+    settings: Mapping[str, Any] | None,
+) -> dict[str, Any]:
+    """Our document. Without `settings`, any that came with the reading are passed on."""
+    settings = reading.get("settings", {}) if settings is None else settings
+    return {
+        "format": "fcagraph",
+        "version": VERSION,
+        "objects": list(objects),
+        "attributes": list(attributes),
+        "crosses": list(lists),
+        "reading": {key: value for key, value in reading.items() if key != "settings"},
+        "settings": check_settings(dict(settings)),
+    }
+
+
+def read_json(text: str, report: Report) -> Record:
+    match document := _parse(text):
+        case {"format": "fcagraph"}:
+            report.shape = "an fcagraph export"
+            return _own(document, report)
+        case {"objects": objects, "properties": attributes, "context": lists}:
+            report.shape = "JSON of the concepts library"
+            return _numbered(objects, attributes, lists, report)
+        case [{"ObjNames": objects, "Params": {"AttrNames": attributes}}, {"Data": list(rows)}]:
+            report.shape = "JSON of FCApy"
+            lists = [row.get("Inds") if isinstance(row, dict) else None for row in rows]
+            return _numbered(objects, attributes, lists, report)
+        case {"attributes": attributes, "adjacency-list": list(rows)}:
+            report.shape = "JSON of conexp-clj"
+            if not all(isinstance(row, dict) for row in rows):
+                raise InputError("Each entry of adjacency-list must have an object and attributes.")
+            objects = [row.get("object") for row in rows]
+            return _named(objects, attributes, [row.get("attributes") for row in rows], report)
+        case {"objects": objects, "attributes": attributes, "incidence": list(pairs)}:
+            report.shape = "JSON of conexp-clj"
+            owned: dict[str, list[str]] = {name: [] for name in _names(objects)}
+            for pair in map(_names, pairs):
+                if len(pair) != 2 or pair[0] not in owned:
+                    raise InputError(f"{quoted(pair)} is not a declared object and an attribute.")
+                owned[pair[0]].append(pair[1])
+            return _named(list(owned), attributes, list(owned.values()), report)
+        case dict() if document and all(isinstance(row, list) for row in document.values()):
+            report.shape = "JSON that lists each object's attributes"
+            # Parsed again as pairs, because a dictionary forgets a key that is repeated.
+            entries = json.loads(text, object_pairs_hook=tuple)
+            lists = [_names(row) for _, row in entries]
+            attributes = list(dict.fromkeys(name for row in lists for name in row))
+            return _named([name for name, _ in entries], attributes, lists, report)
+        case [[_, _], *_]:
+            report.shape = "JSON pairs"
+            return from_pairs(document)
+    raise InputError(
+        'It is JSON, but not a context. Give {"duck": ["flies", "swims"], ...}, or an export '
+        "of fcagraph, concepts, conexp-clj or FCApy. Save a list of records as CSV."
+    )
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise at(
+            error.lineno, f"The JSON is malformed at column {error.colno}: {error.msg}."
+        ) from None
+    except RecursionError:
+        check_limit(MAX_NESTING + 1, MAX_NESTING, "levels of nesting")
+    except ValueError:
+        raise InputError("It holds a number with thousands of digits.") from None
+
+
+def _own(document: dict[str, Any], report: Report) -> Record:
+    if document.get("version") != VERSION:
+        raise InputError(
+            f"Its format is version {quoted(document.get('version'))}, and this fcagraph reads "
+            f"version {VERSION}. Upgrade fcagraph."
+        )
+    objects, attributes, lists = map(document.get, ("objects", "attributes", "crosses"))
+    record = _numbered(objects, attributes, lists, report)
+    record.reading = check_reading(document.get("reading", {})) or record.reading
+    record.reading.setdefault("named", True)
+    if settings := check_settings(document.get("settings", {})):
+        record.reading["settings"] = settings
+    return record
+
+
+def _names(values: Any) -> list[str]:
+    if not isinstance(values, list) or not set(map(type, values)) <= {str, int, float}:
+        raise InputError(f"Expected a list of names, but found {quoted(values)}.")
+    return list(map(str, values))
+
+
+def _numbered(objects: Any, attributes: Any, lists: Any, report: Report) -> Record:
+    objects, attributes = _names(objects), _names(attributes)
+    if not isinstance(lists, list) or len(lists) != len(objects):
+        raise InputError(f"Expected a list of crosses for each of the {len(objects):,} objects.")
+    for name, row in zip(objects, lists, strict=True):
+        valid = isinstance(row, list) and set(map(type, row)) <= {int}
+        if not valid or (row and not 0 <= min(row) <= max(row) < len(attributes)):
+            raise InputError(
+                f"The crosses of {quoted(name)} must be numbers of attributes, counting from 0 "
+                f"and below {len(attributes):,}, not {quoted(row)}."
+            )
+    objects = report.distinct("object", objects)
+    return from_lists(objects, report.distinct("attribute", attributes), lists, "json")
+
+
+def _named(objects: Any, attributes: Any, lists: list[Any], report: Report) -> Record:
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(_names(attributes)))}
+    try:
+        rows = [[numbers[name] for name in _names(row)] for row in lists]
+    except KeyError as error:
+        raise InputError(f"The attribute {quoted(error.args[0])} is not declared.") from None
+    return _numbered(objects, list(numbers), rows, report)
