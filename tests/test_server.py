@@ -73,7 +73,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def first_commands(home):
-    commands = [command(home, "server", "start", "--json") for _ in range(2)]
+    commands = [command(home, "server", "start", "--json", LC_ALL="C") for _ in range(2)]
     results = [finish(each) for each in commands]
     query(Server(home).start(), "CREATE (:Kept)")
     return results
@@ -208,6 +208,19 @@ def test_browser(server, home):
     assert {address for address, _ in listeners(server)} == {"127.0.0.1"}
     assert server.browser() == status.browser
     assert server.status().pid == status.pid
+
+
+def test_a_damaged_database_is_named(server):
+    server.stop()
+    store = server.status().data / "databases" / "neo4j" / "neostore"
+    intact = store.read_bytes()
+    store.write_bytes(b"rot")
+    try:
+        with pytest.raises(ServerError, match=r"Neo4j did not start: .*store"):
+            server.start()
+        assert not server.status().running
+    finally:
+        store.write_bytes(intact)
 
 
 def test_a_stale_pid_is_never_signalled(tmp_path):

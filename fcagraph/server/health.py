@@ -19,6 +19,9 @@ PATIENCE_SECONDS = 30 * 60
 # Bolt's greeting, offering versions 5.0 to 5.4.
 _HANDSHAKE = bytes.fromhex("6060b017 00040405 00000000 00000000 00000000")
 
+# Newer versions log JSON, where a stack trace's line ends are spelled out.
+_CAUSE = re.compile(r"Caused by: (?:[\w.$]+: )?(.+?)(?:\\n\\t|$)|ERROR +(.+)", re.MULTILINE)
+
 
 def free_port(preferred: int | None = None) -> int:
     """The preferred port if it is free, or else another."""
@@ -78,17 +81,20 @@ def wait_until_listening(server: psutil.Process, home: Home) -> bool:
 
 
 def database_works(home: Home) -> bool:
-    """Sign in and open a transaction: a server also listens when its database has failed."""
+    """Sign in and run a query: a server also listens when its database has failed."""
+    from importlib.resources import files
+
     from neo4j import GraphDatabase
     from neo4j.exceptions import AuthError, DatabaseError, DatabaseUnavailable, GqlError
 
+    ping = (files("fcagraph.cypher") / "server" / "ping.cypher").read_text(encoding="utf-8")
     auth = USERNAME, str(home.password())
     try:
         with (
             GraphDatabase.driver(uri(home.state()["port"]), auth=auth) as driver,
             driver.session(database="neo4j") as session,
         ):
-            session.begin_transaction().close()
+            session.run(ping).consume()
     except (DatabaseError, DatabaseUnavailable):
         return False
     except AuthError as error:
@@ -117,6 +123,9 @@ def failure(home: Home) -> ServerError:
     """Why the server did not start: the innermost cause in its log."""
     check_disk(home)
     output = home.log.read_text(errors="replace").strip()
-    causes = re.findall(r"^Caused by: (?:[\w.$]+: )?(.+)|ERROR +(.+)", output, re.MULTILINE)
+    if "Bolt enabled" in output and "ERROR" not in output:
+        # The server came up without its database, and only this log says why.
+        output = home.log.with_name("debug.log").read_text(errors="replace").strip()
+    causes = _CAUSE.findall(output)
     cause = "".join(causes[-1]) if causes else output.rpartition("\n")[2] or "it gave no reason"
     return ServerError(f"Neo4j did not start: {cause.rstrip('. ')}. See {home.log.parent}.")

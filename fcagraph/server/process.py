@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -69,6 +70,8 @@ def _environment(home: Home) -> dict[str, str]:
         for name, value in os.environ.items()
         if name not in _FOREIGN_VARIABLES and not name.startswith("NEO4J_")
     }
+    if sys.getfilesystemencoding() == "utf-8":
+        inherited["LC_ALL"] = "C.UTF-8"  # In the C locale, Java can open only ASCII paths.
     return inherited | {"NEO4J_HOME": str(home.path), "NEO4J_CONF": str(home.conf)}
 
 
