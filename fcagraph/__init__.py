@@ -7,11 +7,12 @@ from fcagraph.errors import FcaGraphError
 
 if TYPE_CHECKING:
     from fcagraph.context import Context
+    from fcagraph.lattice import Lattice
 
-__all__ = ["Context", "FcaGraphError"]
+__all__ = ["Context", "FcaGraphError", "Lattice"]
 
 # Imported on first use, so that a command pays only for the libraries that it needs.
-_MODULES = {"Context": "context"}
+_MODULES = {"Context": "context", "Lattice": "lattice"}
 
 
 def __getattr__(name: str) -> Any:

@@ -95,3 +95,15 @@ def extend_label(diagram: Diagram, concept: int, attribute: int) -> None:
     diagram.cells[cell]["next"] = diagram.concepts[concept]["label"]
     diagram.concepts[concept]["label"] = cell
     diagram.used[CELLS] += 1
+
+
+@tight
+def drop_link(diagram: Diagram, upper: int, lower: int) -> None:
+    """Remove a lower link. The search starts at the end, where the latest attributes are."""
+    links, concept = diagram.links, diagram.concepts[upper]
+    last = np.int64(concept["start"]) + concept["count"] - 1
+    for at in range(last, np.int64(concept["start"]) - 1, -1):
+        if links[at]["lower"] == lower:
+            links[at] = links[last]
+            concept["count"] -= 1
+            return

@@ -1,0 +1,44 @@
+"""Data, timing and tables for the benchmarks."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from fcagraph import Context
+
+DATA = Path(os.environ.get("FCAGRAPH_BENCH_DATA", Path(__file__).parents[2] / "shared/data/bench"))
+SETS = ("car", "tictactoe", "votes", "nursery", "msweb", "mushroom", "groceries")
+
+
+def dataset(name: str) -> Context:
+    return Context.read(DATA / f"{name}.dat")
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def best(work: Callable[[], object], runs: int = 5) -> float:
+    return min(seconds(work) for _ in range(runs))
+
+
+def geometric_mean(ratios: Sequence[float]) -> float:
+    return math.prod(ratios) ** (1 / len(ratios))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a Markdown table, each row as soon as it is measured."""
+
+    def cell(value: object) -> str:
+        if isinstance(value, float):
+            return f"{value:,.0f}" if value >= 1000 else f"{value:.3g}"
+        return f"{value:,}" if isinstance(value, int) else str(value)
+
+    print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(map(cell, row))} |", flush=True)
+    print()

@@ -1,0 +1,165 @@
+"""What an edit does to a lattice, as arrays: choose where to look, then compare."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fcagraph.construction import construct
+from fcagraph.edits.columns import column_edit
+from fcagraph.edits.rows import row_edit, swapped_attributes
+from fcagraph.edits.transition import Transition
+from fcagraph.errors import TooLargeError
+from fcagraph.ids import ID_MASK
+from fcagraph.kernel.compiled import Flags, Int64s
+from fcagraph.kernel.diagram import NONE
+from fcagraph.kernel.index import find_all
+from fcagraph.kernel.lists import sums
+from fcagraph.table import Table, tabulate, whole_table
+
+# Evaluating a concept against the context costs several times what building it does. Past this
+# share of the lattice, and this size, building both versions whole is cheaper.
+_REGION_SHARE, _SMALL_REGION = 3, 10_000
+
+
+class Delta(NamedTuple):
+    """Positions in two tables. Fields that start with `old`, and `removed`, are in `before`."""
+
+    before: Table
+    after: Table
+    old: Int64s  # for each concept afterwards, the same node before, or NONE
+    created: Int64s
+    removed: Int64s
+    modified: Int64s  # a new support, or a new intent and id
+    moved: Int64s  # a new tree parent, or into or out of the tree
+    relabelled: Int64s  # a new tree label
+    old_links: tuple[Int64s, Int64s]  # removed: lower ends, upper ends
+    new_links: tuple[Int64s, Int64s]
+    # The objects and attributes afterwards whose own concept is another node than before.
+    objects: Int64s
+    attributes: Int64s
+
+
+def compute_delta(transition: Transition, concepts: int) -> Delta:
+    """`concepts` is the size of the lattice before."""
+    before, after = _tables(transition, concepts)
+    was, now = before.concepts, after.concepts
+    old = _match(transition, before, after)
+    kept = np.flatnonzero(old != NONE)
+    # One numbering for the nodes of both: as afterwards, and then the removed ones.
+    nodes = len(now.ids) + np.arange(len(was.ids))
+    nodes[old[kept]] = kept
+
+    old_parents = was.parents[old[kept]]
+    found = find_all(before.by_id, old_parents)
+    renamed_parents = np.concatenate((now.ids, was.ids))[nodes[found]]
+    moved = np.where(found == NONE, old_parents, renamed_parents) != now.parents[kept]
+    joins_or_leaves = (was.supports[old[kept]] > 0) != (now.supports[kept] > 0)
+    relabelled = _label_ids(before)[old[kept]] != _label_ids(after)[kept]
+    modified = (was.ids[old[kept]] != now.ids[kept]) | (
+        was.supports[old[kept]] != now.supports[kept]
+    )
+
+    old_links = nodes[was.lower] << 32 | nodes[was.upper]
+    new_links = now.lower << 32 | now.upper
+    lost, gained = _missing(old_links, new_links), _missing(new_links, old_links)
+    origins = np.concatenate((old, np.arange(len(was.ids))))
+    nodes = np.append(nodes, NONE)
+
+    def rehomed(old_numbers: Int64s, old_concepts: Int64s, new_concepts: Int64s) -> Int64s:
+        return np.flatnonzero(nodes[np.append(old_concepts, NONE)[old_numbers]] != new_concepts)
+
+    return Delta(
+        before,
+        after,
+        old,
+        np.flatnonzero(old == NONE),
+        np.flatnonzero(nodes >= len(now.ids)),
+        kept[modified],
+        kept[moved | joins_or_leaves],
+        kept[relabelled | joins_or_leaves],
+        (origins[lost >> 32], origins[lost & 0xFFFFFFFF]),
+        (gained >> 32, gained & 0xFFFFFFFF),
+        rehomed(transition.old_objects, before.object_concepts, after.object_concepts),
+        rehomed(transition.old_attributes, before.attribute_concepts, after.attribute_concepts),
+    )
+
+
+def _tables(transition: Transition, concepts: int) -> tuple[Table, Table]:
+    before, after, difference = transition.before, transition.after, transition.difference
+    if before.min_support == after.min_support and before.context.objects and after.context.objects:
+        marked = _marked_rows(transition)
+        try:
+            if not _only_columns(transition):
+                limit = max(concepts // _REGION_SHARE, _SMALL_REGION)
+                was, now = row_edit(transition, marked, limit)
+            elif difference.added_attributes:
+                now, was = column_edit(after, difference.added_attributes, marked[transition.rows])
+            else:
+                old_rows = marked[: len(before.context.objects)]
+                was, now = column_edit(before, difference.removed_attributes, old_rows)
+            return tabulate(before, was), tabulate(after, now)
+        except TooLargeError:
+            pass
+    whole = whole_table(after, construct(after))
+    return whole_table(before, construct(before)), whole
+
+
+def _marked_rows(transition: Transition) -> Flags:
+    """The rows of the union whose concepts may change."""
+    marked = np.ones(len(transition.union.offsets) - 1, np.bool_)
+    marked[transition.rows] = transition.rows >= len(transition.before.context.objects)
+    if transition.difference.added_attributes or transition.difference.removed_attributes:
+        # A row with all the attributes that stay can become the bottom, or cease to be it.
+        stays = np.zeros(transition.column_count, np.int64)
+        stays[transition.columns] = transition.old_attributes != NONE
+        marked |= sums(transition.union, stays) == stays.sum()
+    return marked
+
+
+def _only_columns(transition: Transition) -> bool:
+    """Whether whole attributes are added, or removed, and nothing else happens."""
+    difference = transition.difference
+    attributes = {*difference.added_attributes, *difference.removed_attributes}
+    crosses = (*difference.added_crosses.values(), *difference.removed_crosses.values())
+    return (
+        bool(difference.added_attributes) != bool(difference.removed_attributes)
+        and not (difference.added_objects or difference.removed_objects)
+        and all(map(attributes.issuperset, crosses))
+        and not swapped_attributes(transition).any()
+    )
+
+
+def _match(transition: Transition, before: Table, after: Table) -> Int64s:
+    """Pair the concepts that are the same node: those that agree on the attributes that stay.
+
+    Where several do, the one with the most objects stands for them.
+    """
+    old_attributes, old_hashes = transition.old_attributes, transition.before.hashes
+    if np.array_equal(old_hashes, transition.after.hashes):
+        return find_all(before.by_id, after.concepts.ids)
+    stays = old_attributes != NONE
+    old_values, new_values = np.zeros(len(old_hashes), np.int64), np.zeros(len(stays), np.int64)
+    old_values[old_attributes[stays]] = new_values[stays] = old_hashes[old_attributes[stays]]
+    keys, standing = [], []
+    for concepts, values in ((before.concepts, old_values), (after.concepts, new_values)):
+        largest_first = np.argsort(-concepts.supports, kind="stable")
+        distinct, first = np.unique(sums(concepts.intents, values)[largest_first], True)
+        keys.append(distinct)
+        standing.append(largest_first[first])
+    _, in_old, in_new = np.intersect1d(keys[0], keys[1], True, True)
+    old = np.full(len(after.concepts.ids), NONE)
+    old[standing[1][in_new]] = standing[0][in_old]
+    return old
+
+
+def _label_ids(table: Table) -> Int64s:
+    return (table.concepts.ids - np.maximum(table.concepts.parents, 0)) & ID_MASK
+
+
+def _missing(keys: Int64s, others: Int64s) -> Int64s:
+    """The distinct keys that are not among the others."""
+    # The low bit tells the two apart, and sorts a key of `others` just before its twin.
+    both = np.sort(np.concatenate((keys << 1 | 1, others << 1)))
+    first = np.ones(len(both), np.bool_)
+    first[1:] = both[1:] >> 1 != both[:-1] >> 1
+    return both[first & (both & 1 == 1)] >> 1

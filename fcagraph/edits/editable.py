@@ -1,0 +1,143 @@
+"""The edits, with the same names and results in memory and in the store."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from fcagraph.blueprint import Blueprint
+from fcagraph.context import Context
+from fcagraph.edits import requests
+from fcagraph.edits.difference import Difference
+from fcagraph.edits.history import Entry, Head, History, Marks, Plan
+from fcagraph.errors import InputError
+from fcagraph.names import name_list, nearest
+from fcagraph.records import Revision
+from fcagraph.reporting import counted, log
+
+if TYPE_CHECKING:
+    from fcagraph.edits.change import Change
+
+Names = str | Iterable[str]
+_HINTS = 5
+
+
+class EditOptions(TypedDict, total=False):
+    """What every edit accepts."""
+
+    dry_run: bool  # work out the change, and leave the lattice as it is
+    yes: bool  # go ahead where ConfirmationError would be raised
+
+
+class Editable(ABC):
+    """Each edit is one revision, and returns its `Change`. One that fails changes nothing."""
+
+    @abstractmethod
+    def _commit(self, plan: Plan, dry_run: bool = False, yes: bool = False) -> "Change": ...
+
+    @abstractmethod
+    def log(self, limit: int | None = None) -> list[Revision]:
+        """The revisions, newest first."""
+
+    def add_object(
+        self, name: str, attributes: Names = (), **options: Unpack[EditOptions]
+    ) -> "Change":
+        """Add an object. Attributes that the context lacks are added with it."""
+        return self.add_objects({name: attributes}, **options)
+
+    def add_objects(
+        self, rows: Context | Mapping[str, Names], **options: Unpack[EditOptions]
+    ) -> "Change":
+        """Add many objects as one edit. Unnamed rows of a file get the next free numbers."""
+        context = rows if isinstance(rows, Context) else Context(rows)
+        return self._edit(lambda blueprint: requests.add_objects(blueprint, context), options)
+
+    def remove_object(self, *names: str, **options: Unpack[EditOptions]) -> "Change":
+        """Remove objects. Their attributes stay, even if no other object has them."""
+        return self._edit(lambda it: requests.remove_objects(it, name_list(names)), options)
+
+    def add_attribute(
+        self, name: str, objects: Names = (), **options: Unpack[EditOptions]
+    ) -> "Change":
+        """Add an attribute that these objects have."""
+        owners = name_list(objects)
+        return self._edit(lambda it: requests.add_attribute(it, name, owners), options, hint=False)
+
+    def remove_attribute(self, *names: str, **options: Unpack[EditOptions]) -> "Change":
+        """Remove attributes."""
+        return self._edit(lambda it: requests.remove_attributes(it, name_list(names)), options)
+
+    def set(
+        self, name: str, add: Names = (), remove: Names = (), **options: Unpack[EditOptions]
+    ) -> "Change":
+        """Give an object some attributes, and take others from it."""
+        added, removed = name_list(add), name_list(remove)
+        return self._edit(lambda it: requests.set_crosses(it, name, added, removed), options)
+
+    def rename_object(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
+        """Rename an object. No concept changes."""
+        return self._edit(lambda it: requests.rename_object(it, old, new), options)
+
+    def rename_attribute(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
+        """Rename an attribute. The concepts that have it get new ids."""
+        return self._edit(lambda it: requests.rename_attribute(it, old, new), options)
+
+    def reorder(self, order: Names | None, **options: Unpack[EditOptions]) -> "Change":
+        """Pin the tree's attribute order: these first, then the rest as they stand.
+
+        An empty list pins the present order, and None returns to the default.
+        """
+        first = None if order is None else name_list(order)
+        return self._edit(lambda it: requests.reorder(it, first), options)
+
+    def sync(self, source: Context, **options: Unpack[EditOptions]) -> "Change":
+        """Match a new version of the source, read with `like=lattice.reading`.
+
+        Needs `yes` to remove over a fifth of the objects or crosses, or to discard other edits.
+        """
+        from fcagraph.edits.sync import plan_sync
+
+        dry_run, yes = options.get("dry_run", False), options.get("yes", False)
+        change = self._commit(lambda *state: plan_sync(*state, source, dry_run, yes), **options)
+        _tell_new_attributes(change)
+        return change
+
+    def undo(self, **options: Unpack[EditOptions]) -> "Change":
+        """Revert the last edit as a new revision. Repeated, it goes further back."""
+
+        def plan(head: Head, history: History) -> Entry:
+            number = head.marks.undoable
+            if not number:
+                raise InputError("There is nothing to undo: the lattice is as it was first loaded.")
+            earlier, entry = history(number - 1, number)
+            summary = f"undo revision {number} ({entry.summary})"
+            return Entry(summary, entry.difference.reversed(), earlier.marks)
+
+        return self._commit(plan, **options)
+
+    def _edit(
+        self,
+        request: Callable[[Blueprint], Difference],
+        options: EditOptions,
+        hint: bool = True,
+        prefix: str = "",
+    ) -> "Change":
+        def plan(head: Head, history: History) -> Entry:
+            difference = requests.keep_order(head.blueprint, request(head.blueprint))
+            marks = Marks(head.revision + 1, head.marks.baseline)
+            return Entry(f"{prefix}{difference}", difference, marks)
+
+        change = self._commit(plan, **options)
+        if hint:
+            _tell_new_attributes(change)
+        return change
+
+
+def _tell_new_attributes(change: "Change") -> None:
+    """An attribute that arrives with an object may well be a misspelt one."""
+    added = change.difference.added_attributes
+    for name in added[:_HINTS]:
+        close = nearest(name, change.delta.before.blueprint.context.attributes, cutoff=0.75)
+        hint = f" It is close to {close[0]!r}." if close else ""
+        log.warning("The attribute %r is new.%s", name, hint)
+    if len(added) > _HINTS:
+        log.warning("That makes %s in all.", counted(len(added), "new attribute"))

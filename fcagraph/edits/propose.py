@@ -1,0 +1,42 @@
+"""Work out an edit in memory, changing nothing."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from fcagraph.edits.change import Change
+from fcagraph.edits.delta import compute_delta
+from fcagraph.edits.history import Entry, Head, History, Plan
+from fcagraph.edits.transition import Transition, apply
+from fcagraph.errors import TooLargeError
+from fcagraph.reporting import counted
+
+
+class Proposal(NamedTuple):
+    entry: Entry
+    transition: Transition
+    change: Change  # as a dry run reports it
+    head: Head  # afterwards
+
+    @property
+    def applied(self) -> Change:
+        return replace(self.change, revision=self.head.revision, applied=True)
+
+
+def propose(head: Head, history: History, plan: Plan) -> Proposal:
+    entry = plan(head, history)
+    transition = apply(head.blueprint, entry.difference)
+    limit = transition.after.max_concepts
+    try:
+        delta = compute_delta(transition, head.concepts)
+        concepts = head.concepts + len(delta.created) - len(delta.removed)
+        if concepts > limit:
+            raise TooLargeError(f"The lattice has more than {counted(limit, 'concept')}.")
+    except TooLargeError as error:
+        raise TooLargeError(
+            f"{str(error).replace('has', 'would have', 1)} Nothing was changed. To make this edit, "
+            "load the data again with a higher --min-support or --max-concepts."
+        ) from None
+    links = head.links + len(delta.new_links[0]) - len(delta.old_links[0])
+    change = Change(head.revision, False, entry.summary, entry.difference, delta)
+    after = Head(transition.after, head.revision + 1, concepts, links, entry.marks)
+    return Proposal(entry, transition, change, after)

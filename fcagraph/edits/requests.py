@@ -1,0 +1,97 @@
+"""Check each kind of request against the present context, and say what difference it makes."""
+
+from collections.abc import Collection, Container, Iterable
+from itertools import count
+
+from fcagraph.blueprint import Blueprint
+from fcagraph.context import Context
+from fcagraph.edits.difference import Difference
+from fcagraph.errors import DuplicateNameError, InputError
+from fcagraph.names import check_names
+
+
+def add_objects(blueprint: Blueprint, rows: Context) -> Difference:
+    context, names = blueprint.context, list(rows.objects)
+    if not rows.reading.get("named", True):
+        names = fresh_numbers(len(names), context.object_numbers)
+    _check_new("object", names, context.object_numbers)
+    crosses = {name: list(row) for name, (_, row) in zip(names, rows.rows(), strict=True) if row}
+    attributes = [name for name in rows.attributes if name not in context.attribute_numbers]
+    return Difference(added_objects=names, added_attributes=attributes, added_crosses=crosses)
+
+
+def remove_objects(blueprint: Blueprint, names: list[str]) -> Difference:
+    rows = map(blueprint.context.row, blueprint.context.number_objects(names))
+    crosses = {name: list(row) for name, row in zip(names, rows, strict=True) if row}
+    return Difference(removed_objects=names, removed_crosses=crosses)
+
+
+def add_attribute(blueprint: Blueprint, name: str, objects: list[str]) -> Difference:
+    _check_new("attribute", [name], blueprint.context.attribute_numbers)
+    blueprint.context.number_objects(objects)
+    return Difference(added_attributes=[name], added_crosses={owner: [name] for owner in objects})
+
+
+def remove_attributes(blueprint: Blueprint, names: list[str]) -> Difference:
+    crosses: dict[str, list[str]] = {}
+    for name in names:
+        for owner in blueprint.context.extent([name]):
+            crosses.setdefault(owner, []).append(name)
+    return Difference(removed_attributes=names, removed_crosses=crosses)
+
+
+def set_crosses(blueprint: Blueprint, name: str, add: list[str], remove: list[str]) -> Difference:
+    context = blueprint.context
+    row = set(context.row(*context.number_objects([name])))
+    context.number_attributes(remove)
+    check_names("attribute", add)
+    if both := sorted(set(add) & set(remove)):
+        raise InputError(f"The attribute {both[0]!r} is both to be added and to be removed.")
+    added, removed = [a for a in add if a not in row], [a for a in remove if a in row]
+    return Difference(
+        added_attributes=[a for a in add if a not in context.attribute_numbers],
+        added_crosses={name: added} if added else {},
+        removed_crosses={name: removed} if removed else {},
+    )
+
+
+def rename_object(blueprint: Blueprint, old: str, new: str) -> Difference:
+    blueprint.context.number_objects([old])
+    _check_new("object", [new], blueprint.context.object_numbers)
+    return Difference(renamed_objects={old: new})
+
+
+def rename_attribute(blueprint: Blueprint, old: str, new: str) -> Difference:
+    blueprint.context.number_attributes([old])
+    _check_new("attribute", [new], blueprint.context.attribute_numbers)
+    return Difference(renamed_attributes={old: new})
+
+
+def reorder(blueprint: Blueprint, first: Iterable[str] | None) -> Difference:
+    pinned = None if first is None else list(blueprint.order_starting_with(first))
+    return Difference().with_settings(blueprint, pinned=pinned)
+
+
+def keep_order(blueprint: Blueprint, difference: Difference) -> Difference:
+    """Carry a pinned order over a change of attributes. New ones go last."""
+    removed, renamed = set(difference.removed_attributes), difference.renamed_attributes
+    added = difference.added_attributes
+    settled = blueprint.pinned is None or "pinned" in difference.new_settings
+    if settled or not (removed or renamed or added):
+        return difference
+    kept = [renamed.get(name, name) for name in blueprint.pinned or () if name not in removed]
+    return difference.with_settings(blueprint, pinned=kept + added)
+
+
+def fresh_numbers(wanted: int, taken: Collection[str]) -> list[str]:
+    """Names for unnamed rows, going on from the highest number in use."""
+    numbers = (int(name) for name in taken if name.isdecimal() and len(name) < 19)
+    free = (name for name in map(str, count(max(numbers, default=0) + 1)) if name not in taken)
+    return [next(free) for _ in range(wanted)]
+
+
+def _check_new(kind: str, names: list[str], taken: Container[str]) -> None:
+    check_names(kind, names)
+    for name in names:
+        if name in taken:
+            raise DuplicateNameError(f"There already is an {kind} {name!r}.")

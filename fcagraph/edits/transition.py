@@ -1,0 +1,101 @@
+"""Apply a difference to a blueprint, keeping track of what became of each row and column."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from fcagraph.blueprint import Blueprint
+from fcagraph.construction import rows_of
+from fcagraph.context import Context
+from fcagraph.edits.difference import Difference
+from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel.diagram import NONE
+from fcagraph.kernel.lists import Lists, join, pack, take
+
+
+class Transition(NamedTuple):
+    """Two versions of a context, and their union.
+
+    The union has the old rows and then the new version of each row that differs. Its columns are
+    the old attributes and then the added ones.
+    """
+
+    before: Blueprint
+    after: Blueprint
+    difference: Difference
+    union: Lists
+    # For each object and attribute afterwards: its row or column in the union.
+    rows: Int64s
+    columns: Int64s
+    # For each object afterwards: its number before, or NONE.
+    old_objects: Int64s
+
+    @property
+    def old_attributes(self) -> Int64s:
+        """For each attribute afterwards: its number before, or NONE."""
+        return np.where(self.columns < len(self.before.context.attributes), self.columns, NONE)
+
+    @property
+    def column_count(self) -> int:
+        return len(self.before.context.attributes) + len(self.difference.added_attributes)
+
+
+def apply(before: Blueprint, difference: Difference) -> Transition:
+    old, diff = before.context, difference
+    objects, kept_objects = _names(
+        old.objects, old.number_objects(diff.removed_objects), diff.renamed_objects
+    )
+    attributes, kept_attributes = _names(
+        old.attributes, old.number_attributes(diff.removed_attributes), diff.renamed_attributes
+    )
+    attributes += tuple(diff.added_attributes)
+    added_columns = len(old.attributes) + np.arange(len(diff.added_attributes))
+    columns = np.concatenate((kept_attributes, added_columns))
+    column_numbers = dict(zip(attributes, columns.tolist(), strict=True))
+
+    # A difference that renames touches no cross, so old names serve for the rows that stay.
+    touched = (diff.removed_crosses.keys() | diff.added_crosses.keys()).difference(
+        diff.removed_objects, diff.added_objects
+    )
+    changed = sorted(old.number_objects(touched))
+    versions = []
+    for number in changed:
+        name = old.objects[number]
+        row = set(old.crosses[old.offsets[number] : old.offsets[number + 1]].tolist())
+        row.difference_update(old.number_attributes(diff.removed_crosses.get(name, ())))
+        row.update(column_numbers[a] for a in diff.added_crosses.get(name, ()))
+        versions.append(sorted(row))
+    for name in diff.added_objects:
+        versions.append(sorted(column_numbers[a] for a in diff.added_crosses.get(name, ())))
+    union = join(rows_of(old), pack(versions))
+
+    rows = np.arange(len(old.objects))
+    rows[changed] = len(old.objects) + np.arange(len(changed))
+    added_rows = len(old.objects) + np.arange(len(changed), len(versions))
+    rows = np.concatenate((rows[kept_objects], added_rows))
+    offsets, crosses = take(union, rows)
+    if diff.removed_attributes:
+        crosses = np.searchsorted(columns, np.arange(columns.max(initial=0) + 1))[crosses]
+
+    settings = before.settings | diff.new_settings
+    objects += tuple(diff.added_objects)
+    crosses = crosses.astype(np.int32, copy=False)
+    context = Context.trusted(objects, attributes, offsets, crosses, settings["reading"])
+    pinned = None if settings["pinned"] is None else tuple(settings["pinned"])
+    after = Blueprint(context, settings["min_support"], pinned, settings["max_concepts"])
+    old_objects = np.concatenate((kept_objects, np.full(len(added_rows), NONE)))
+    return Transition(before, after, diff, union, rows, columns, old_objects)
+
+
+def _names(
+    names: tuple[str, ...], removed: list[int], renamed: Mapping[str, str]
+) -> tuple[tuple[str, ...], Int64s]:
+    """The names that stay, under their new spelling, and their old numbers."""
+    kept = np.arange(len(names))
+    if removed:
+        kept = np.delete(kept, removed)
+        names = tuple([names[number] for number in kept.tolist()])
+    if renamed:
+        names = tuple(renamed.get(name, name) for name in names)
+    return names, kept

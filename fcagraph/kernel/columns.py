@@ -1,0 +1,141 @@
+"""Questions about a concept that the context alone answers, through its columns as bit sets."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from fcagraph.kernel.bits import add_member, empty_sets, meet, weigh, width_for
+from fcagraph.kernel.compiled import Flags, Int32s, Int64s, Words, jit, tight
+from fcagraph.kernel.lists import Lists
+
+# The sets that come before the columns: zeros, as the shifts for `weigh`; the rows that count;
+# and the extent being worked on.
+_ZEROS, _ROWS, _EXTENT, _COLUMNS = range(4)
+
+
+class Columns(NamedTuple):
+    sets: Words
+    starts: Int64s  # where each attribute's column starts in `sets`; 0 reads as an empty column
+    width: int
+
+
+@jit
+def pack_columns(rows: Lists, wanted: Flags) -> Columns:
+    """Bit sets for the wanted attributes only, since a wide context has no room for all."""
+    count = len(rows.offsets) - 1
+    width = width_for(count)
+    starts, end = np.zeros(len(wanted), np.int64), _COLUMNS * width
+    for attribute in range(len(wanted)):
+        if wanted[attribute]:
+            starts[attribute] = end
+            end += width
+    sets = empty_sets(end)
+    for row in range(count):
+        add_member(sets, _ROWS * width, row)
+        for at in range(rows.offsets[row], rows.offsets[row + 1]):
+            start = starts[np.uint32(rows.items[np.uint64(at)])]
+            add_member(sets, max(start, _EXTENT * width), row)
+    return Columns(sets, starts, width)
+
+
+@tight
+def select_rows(columns: Columns, rows: Int64s) -> None:
+    """From now on, let only these rows count."""
+    for word in range(columns.width):
+        columns.sets[_ROWS * columns.width + word] = 0
+    for row in rows:
+        add_member(columns.sets, _ROWS * columns.width, row)
+
+
+@tight
+def _narrow(columns: Columns, start: int) -> None:
+    sets, extent = columns.sets, _EXTENT * columns.width
+    meet(sets, extent, sets, extent, sets, start, columns.width)
+
+
+@tight
+def _count_within(columns: Columns, start: int) -> int:
+    sets, width = columns.sets, columns.width
+    return int(weigh(sets, _EXTENT * width, sets, start, sets, _ZEROS, width))
+
+
+@tight
+def _reset(columns: Columns) -> None:
+    sets, width = columns.sets, columns.width
+    meet(sets, _EXTENT * width, sets, _ROWS * width, sets, _ROWS * width, width)
+
+
+@tight
+def derive(columns: Columns, attributes: Int32s) -> int:
+    """Make the extent of these attributes the current one, and return its size."""
+    _reset(columns)
+    for attribute in attributes:
+        _narrow(columns, columns.starts[attribute])
+    return _count_within(columns, _EXTENT * columns.width)
+
+
+@tight
+def is_cover(columns: Columns, upper: Int32s, lower: Int32s, lower_support: int) -> bool:
+    """Whether no concept lies between two intents: each attribute between them gives the lower."""
+    upper_support = derive(columns, upper)
+    for attribute in lower:
+        if lower_support < _count_within(columns, columns.starts[attribute]) < upper_support:
+            return False
+    return True
+
+
+@tight
+def tree_label(columns: Columns, ranked: Int32s, support: int, label: Int32s) -> int:
+    """Write a concept's tree label to `label`, and return its length.
+
+    `ranked` is the intent in attribute order. The parent keeps each attribute in turn that leaves
+    it some object outside the concept, and the label is the rest.
+    """
+    _reset(columns)
+    length = 0
+    for attribute in ranked:
+        if _count_within(columns, columns.starts[attribute]) > support:
+            _narrow(columns, columns.starts[attribute])
+        else:
+            label[length] = attribute
+            length += 1
+    return length
+
+
+@tight
+def implied(columns: Columns, rows: Lists, intent: Int32s, seen: Flags, out: Int32s) -> int:
+    """Write to `out` the other attributes that the current extent shares, and return how many.
+
+    The extent is that of `intent`, and not empty. `seen` is all False before and after.
+    """
+    width, count = columns.width, -1
+    # Neighbouring rows are often alike, so a scattered sample ends most searches at once.
+    for step in range(2 * width):
+        word = step * 7919 % width if step < width else step - width
+        members = columns.sets[_EXTENT * width + word]
+        while members:
+            number = word * 64 + np.int64(trailing_zeros(members))
+            members = members & (members - np.uint64(1)) if step >= width else np.uint64(0)
+            row = rows.items[rows.offsets[number] : rows.offsets[number + 1]]
+            if count < 0:
+                count = _sift(row, intent, False, seen, out)
+            else:
+                count = _sift(out[:count], row, True, seen, out)
+            if count == 0:
+                return 0
+    return count
+
+
+@tight
+def _sift(items: Int32s, others: Int32s, among: bool, seen: Flags, out: Int32s) -> int:
+    """Write to `out` the items that are among the others, or those that are not."""
+    for item in others:
+        seen[item] = True
+    count = 0
+    for item in items:
+        out[count] = item
+        count += seen[item] == among
+    for item in others:
+        seen[item] = False
+    return count

@@ -1,0 +1,65 @@
+"""Find concepts by id."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fcagraph.kernel.compiled import Int32s, Int64s, jit, tight
+from fcagraph.kernel.diagram import NONE
+
+
+class Index(NamedTuple):
+    """An open hash table. Ids are hashes already, so their low bits choose the bucket.
+
+    Nothing is ever deleted: once a concept's id changes, its old bucket just stops matching.
+    """
+
+    ids: Int64s  # of each concept; NONE once it is removed
+    buckets: Int32s  # concept numbers, or NONE; the length is a power of two
+    free: Int64s  # one entry: how many more ids fit before the table is too full to be fast
+
+
+def index_ids(ids: Int64s, count: int, room: int = 0) -> Index | None:
+    """Index the first `count` ids, with room for `room` more. None if two are equal."""
+    size = 2 << (count + room).bit_length()
+    index = Index(ids, np.full(size, NONE, np.int32), np.array([size * 2 // 3]))
+    return index if _fill(index, count) else None
+
+
+@jit
+def _fill(index: Index, count: int) -> bool:
+    for concept in range(count):
+        if index.ids[concept] != NONE:
+            if find(index, index.ids[concept]) != NONE:
+                return False
+            set_id(index, concept, index.ids[concept])
+    return True
+
+
+@tight
+def find(index: Index, id: int) -> int:
+    """The concept with this id, or NONE."""
+    mask = len(index.buckets) - 1
+    bucket = id & mask
+    while index.buckets[bucket] != NONE and index.ids[index.buckets[bucket]] != id:
+        bucket = (bucket + 1) & mask
+    return int(index.buckets[bucket])
+
+
+@tight
+def set_id(index: Index, concept: int, id: int) -> None:
+    mask = len(index.buckets) - 1
+    bucket = id & mask
+    while index.buckets[bucket] != NONE:
+        bucket = (bucket + 1) & mask
+    index.buckets[bucket], index.ids[concept] = concept, id
+    index.free[0] -= 1
+
+
+@jit
+def find_all(index: Index, ids: Int64s) -> Int64s:
+    """`find` for each id. NONE finds NONE."""
+    concepts = np.empty(len(ids), np.int64)
+    for at, id in enumerate(ids):
+        concepts[at] = NONE if id == NONE else find(index, id)
+    return concepts

@@ -1,0 +1,76 @@
+"""What queries return, the same from a lattice in memory and from a stored one.
+
+Intents are sorted by code point. Tree labels are in attribute order.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Info:
+    """A lattice's size. `min_support` is 0 for a whole lattice; `name` is None in memory."""
+
+    name: str | None
+    revision: int
+    objects: int
+    attributes: int
+    incidences: int
+    concepts: int
+    links: int
+    min_support: int
+    pinned_order: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    id: str
+    intent: tuple[str, ...]
+    support: int
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A cover link, by the ids of its ends."""
+
+    lower: str
+    upper: str
+
+
+@dataclass(frozen=True, slots=True)
+class TreeNode:
+    """A node of the concept tree. `depth` counts from the tree's root, and `degree` children."""
+
+    id: str
+    parent: str | None
+    label: tuple[str, ...]
+    support: int
+    depth: int
+    degree: int
+    kind: Literal["leaf", "branch"]
+
+
+@dataclass(frozen=True, slots=True)
+class TreePath:
+    """The labels from below the root down to a leaf, with that leaf's id and support."""
+
+    labels: tuple[tuple[str, ...], ...]
+    leaf: str
+    support: int
+
+    def __str__(self) -> str:
+        return " ".join(map(label_text, self.labels))
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    number: int
+    time: datetime
+    summary: str
+
+
+def label_text(label: Sequence[str]) -> str:
+    """A tree label as the paper writes it: `a`, `a(d)` or `a(d, f)`."""
+    return "".join(label[:1]) + (f"({', '.join(label[1:])})" if len(label) > 1 else "")

@@ -1,0 +1,128 @@
+"""Concepts as columns of arrays: the form in which they are compared, stored and listed."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fcagraph.blueprint import Blueprint
+from fcagraph.construction import rows_of
+from fcagraph.ids import collision
+from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel.diagram import NONE, Diagram
+from fcagraph.kernel.index import Index, find_all, index_ids
+from fcagraph.kernel.lists import Lists, join, named, owners, pack, sums, take
+from fcagraph.kernel.tree import attribute_lists, intent_sums, lower_links, top_down
+from fcagraph.records import Concept, Link
+
+
+def index_diagram(diagram: Diagram, hashes: Int64s) -> Index:
+    return checked_index(intent_sums(diagram, top_down(diagram), hashes))
+
+
+def checked_index(ids: Int64s) -> Index:
+    index = index_ids(ids, len(ids))
+    if index is None:
+        raise collision()
+    return index
+
+
+class Concepts(NamedTuple):
+    """Concepts as columns: a whole lattice, or the part of one that an edit may touch."""
+
+    ids: Int64s
+    supports: Int64s
+    parents: Int64s  # the id of the tree parent, or NONE
+    intents: Lists
+    labels: Lists
+    # The links among these concepts, by position.
+    lower: Int64s
+    upper: Int64s
+
+
+def read_concepts(diagram: Diagram, ids: Int64s) -> Concepts:
+    """All that a diagram holds, by falling support. `ids` has the id of each of its concepts."""
+    numbers = top_down(diagram)
+    positions = np.empty(len(ids), np.int64)
+    positions[numbers] = np.arange(len(numbers))
+    parents = diagram.concepts["parent"][numbers]
+    lower, upper = lower_links(diagram, numbers)
+    return Concepts(
+        ids[numbers],
+        diagram.concepts["support"][numbers].astype(np.int64),
+        np.where(parents == NONE, NONE, ids[parents]),
+        attribute_lists(diagram, numbers, True),
+        attribute_lists(diagram, numbers, False),
+        positions[lower],
+        positions[upper],
+    )
+
+
+class Table(NamedTuple):
+    """`Concepts`, with any empty bottom added last, tied to their context."""
+
+    blueprint: Blueprint
+    concepts: Concepts
+    by_id: Index
+    # The position of each object's and each attribute's own concept, or NONE if it is not here.
+    object_concepts: Int64s
+    attribute_concepts: Int64s
+
+
+def tabulate(blueprint: Blueprint, concepts: Concepts) -> Table:
+    context, count = blueprint.context, len(concepts.ids)
+    ids = concepts.ids
+    if blueprint.has_empty_bottom:
+        ids = np.append(ids, int(blueprint.bottom_id or 0))
+    index = checked_index(ids)
+    object_concepts = find_all(index, sums(rows_of(context), blueprint.hashes))
+
+    attribute_concepts = np.full(len(context.attributes), NONE)
+    labelled, attributes = owners(concepts.labels), concepts.labels.items
+    introduces = concepts.supports[labelled] == context.supports[attributes]
+    attribute_concepts[attributes[introduces]] = labelled[introduces]
+
+    if blueprint.has_empty_bottom:
+        attribute_concepts[context.supports == 0] = count
+        # A concept lies just above the empty bottom if it is the own concept of all its objects.
+        own = np.bincount(object_concepts + 1, minlength=count + 1)[1:]
+        minimal = np.flatnonzero(own == concepts.supports)
+        concepts = Concepts(
+            ids,
+            np.append(concepts.supports, 0),
+            np.append(concepts.parents, NONE),
+            join(concepts.intents, pack([range(len(context.attributes))])),
+            join(concepts.labels, pack([()])),
+            np.append(concepts.lower, np.full(len(minimal), count)),
+            np.append(concepts.upper, minimal),
+        )
+    return Table(blueprint, concepts, index, object_concepts, attribute_concepts)
+
+
+def whole_table(blueprint: Blueprint, diagram: Diagram) -> Table:
+    ids = intent_sums(diagram, top_down(diagram), blueprint.hashes)
+    return tabulate(blueprint, read_concepts(diagram, ids))
+
+
+def id_texts(ids: Int64s) -> list[str]:
+    return list(map(str, ids.tolist()))
+
+
+def optional_ids(ids: Int64s) -> list[str | None]:
+    return [str(id) if id >= 0 else None for id in ids.tolist()]
+
+
+def concept_records(table: Table, positions: Int64s) -> list[Concept]:
+    concepts = table.concepts
+    intents = named(take(concepts.intents, positions), table.blueprint.context.attributes)
+    supports = concepts.supports[positions].tolist()
+    return list(map(Concept, id_texts(concepts.ids[positions]), map(tuple, intents), supports))
+
+
+def link_records(table: Table, lower: Int64s, upper: Int64s) -> list[Link]:
+    return list(map(Link, id_texts(table.concepts.ids[lower]), id_texts(table.concepts.ids[upper])))
+
+
+def batches(positions: Int64s, size: int = 20_000) -> Iterator[Int64s]:
+    """Runs short enough to hold as Python objects."""
+    return (positions[start : start + size] for start in range(0, len(positions), size))
