@@ -24,7 +24,12 @@ def check(context, found):
     assert all(found.uncovered.values())
 
 
-def test_factors_are_concepts_that_cover_every_cross():
+@pytest.mark.parametrize("hurried", [False, True])
+def test_factors_are_concepts_that_cover_every_cross(hurried, monkeypatch):
+    if hurried:
+        # The short cuts of large contexts: transposing, and settling for less.
+        monkeypatch.setattr(module, "_CHEAP_PAIRS", 0)
+        monkeypatch.setattr("fcagraph.kernel.cover._PATIENCE", 0)
     for context in small(200) + large():
         whole = cover(context)
         check(context, whole)
@@ -51,6 +56,14 @@ def test_a_rare_role_made_of_common_permissions_is_found():
     }
     found = cover(Context(rows), limit=6)
     assert sorted(list(factor.attributes) for factor in found.factors) == sorted(roles)
+
+
+def test_a_role_comes_out_whole_though_most_members_lack_a_part():
+    role = [f"p{number:02}" for number in range(20)]
+    rows = {f"whole{user}": role for user in range(10)}
+    rows |= {f"lacks{user}": role[: user // 2] + role[user // 2 + 1 :] for user in range(24)}
+    rows |= {f"other{user}": ["q"] for user in range(60)}
+    assert list(cover(Context(rows), limit=1).factors[0].attributes) == role
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,9 @@
-from pathlib import Path
-
 import pytest
 from analysis_contexts import awkward, large, rows_of, shuffled, small
 
 from fcagraph.analysis.implications import Implication, implications
 from fcagraph.context import Context
 from fcagraph.errors import InputError, TooLargeError
-
-BENCH = Path(__file__).parents[2] / "shared" / "data" / "bench"
 
 
 def naive_basis(context):
@@ -48,6 +44,11 @@ def test_a_premise_that_no_object_has_implies_everything():
     assert implications(context)[0] == Implication(("a", "b"), ("c",), 0)
     assert implications(context, min_support=1) == []
     assert implications(Context({}, ["b", "a"])) == [Implication((), ("a", "b"), 0)]
+
+
+def test_the_minimum_support_may_be_a_percentage():
+    context = awkward(2, 30, 12, 0.5)
+    assert implications(context, min_support="9%") == implications(context, min_support=3) != []
 
 
 def test_limits_are_exact_and_suggest_a_minimum_support():

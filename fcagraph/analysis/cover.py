@@ -14,6 +14,7 @@ from fcagraph.reporting import Progress, silent
 
 # Pairs of crosses in one row, or else in one column. The first factor has to read them all.
 MAX_PAIRS = 20_000_000_000
+_CHEAP_PAIRS = 200_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +51,12 @@ def cover(
     Each factor is an exact concept of the whole context, so no member of a role lacks any of its
     attributes. The lattice is never built, and memory follows the number of crosses. The fewest
     concepts are NP-hard to find: each step takes the one that covers most new crosses among those
-    that `kernel.cover` tries. A shorter cover is the start of a longer one. Where `gain` drops
-    sharply, the factors have usually passed from structure to noise.
+    that `kernel.cover` offers, so gains mostly fall, but not always. A shorter cover is the start
+    of a longer one. Where `gain` drops sharply, the factors have usually passed from structure to
+    noise.
 
-    The time follows the pairs of crosses that share a row, or a column if those are fewer. A
-    context with more than 20 billion, such as 4,000 x 4,000 at 60%, is refused.
+    The time follows the pairs of crosses that share a row, or a column if those are far fewer. A
+    context with more than 20 billion both ways, such as 4,000 x 4,000 at 60%, is refused.
 
     >>> context = Context({"ann": ["read", "write"], "bob": ["read", "write"], "cy": ["pay"]})
     >>> found = cover(context, limit=1)
@@ -71,8 +73,9 @@ def cover(
             f"The context is too large and dense to cover: more than {MAX_PAIRS:,} pairs of "
             "crosses share a row. Cover a part of its objects or attributes."
         )
-    # Concepts are symmetric in objects and attributes, but the cost is not.
-    step = 1 if by_rows <= by_columns else -1
+    # Concepts are symmetric, but the cost is not. Roles come out better by attributes, so the
+    # context is transposed only where that saves real time.
+    step = 1 if by_rows <= max(4 * by_columns, _CHEAP_PAIRS) else -1
     rows, columns = (rows, columns)[::step]
     row_order, column_order = rows.by_name(), columns.by_name()
     offsets, crosses = table(rows, row_order, columns, column_order)
@@ -81,7 +84,7 @@ def cover(
     total, left = context.incidences, np.ones(context.incidences, np.bool_)
     factors: list[Factor] = []
     covered = 0
-    found = greedy_factors(offsets, crosses, columns.sizes[column_order], left, progress)
+    found = greedy_factors(offsets, crosses, columns.sizes[column_order], left, step == 1, progress)
     for extent, intent, gain in islice(found, min(limit, total) if limit is not None else None):
         covered += gain
         members = sorted_names(row_names, np.sort(extent).tolist())

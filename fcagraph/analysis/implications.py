@@ -6,9 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from fcagraph.analysis.tables import check_count, sides, table
+from fcagraph.blueprint import support_count
 from fcagraph.context import Context
 from fcagraph.errors import TooLargeError
 from fcagraph.kernel.implications import search_basis
+from fcagraph.kernel.lists import Lists, sort_each
 from fcagraph.kernel.premises import CELLS, RULES, Basis
 from fcagraph.limits import MAX_CONCEPTS
 from fcagraph.reporting import Progress, silent
@@ -31,7 +33,7 @@ class Implication:
 def implications(
     context: Context,
     *,
-    min_support: int = 0,
+    min_support: int | str = 0,
     max_premise: int | None = None,
     max_implications: int = MAX_IMPLICATIONS,
     max_concepts: int = MAX_CONCEPTS,
@@ -53,15 +55,15 @@ def implications(
     Parameters
     ----------
     min_support, max_premise
-        Give only the part of the basis with at least this many objects, and at most this many
-        attributes in the premise. The search is cut short likewise. Every implication that holds
-        and has the support follows from the part that has it.
+        Give only the part of the basis with at least this many objects, or a percentage such as
+        "5%", and at most this many attributes in the premise. The search is cut short likewise.
+        Every implication that holds and has the support follows from the part that has it.
     max_implications, max_concepts
         A basis can be exponential, and the search meets every concept with enough support, though
         it keeps none. Past either limit it stops with `TooLargeError`. So it does past 200 names
         for each implication allowed (200 million at least), which only a wide context reaches.
     """
-    check_count("minimum support", min_support)
+    min_support = support_count(min_support, len(context.objects))
     check_count("largest premise size", max_premise)
     check_count("limit on implications", max_implications)
     check_count("limit on concepts", max_concepts)
@@ -76,7 +78,7 @@ def implications(
 
     longest = len(names) if max_premise is None else min(int(max_premise), len(names))
     max_names, checked, unwritten = _NAMES_EACH * max(max_implications, MAX_IMPLICATIONS), 0, 0
-    for basis, done, intents in search_basis(offsets, crosses, supports, int(min_support), longest):
+    for basis, done, intents in search_basis(offsets, crosses, supports, min_support, longest):
         found = int(basis.used[RULES])
         unwritten += len(names) * int(np.count_nonzero(basis.rules["support"][checked:found] == 0))
         checked = found
@@ -107,11 +109,10 @@ def _named(basis: Basis, names: list[str]) -> list[Implication]:
     everything = sorted(names)
     places = {name: place for place, name in enumerate(everything)}
     bounds = np.append(np.column_stack([rules["start"], rules["middle"]]), len(cells))
-    parts = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-    ranks = np.array([places[name] for name in names], np.int64)
-    ranks = np.sort(parts << 32 | ranks[cells]).astype(np.int32)
-    spelt = tuple(np.array(everything, object)[ranks].tolist())
-    sets = [spelt[start:end] for start, end in pairwise(bounds.tolist())]
+    by_name = np.argsort([places[name] for name in names])
+    words = tuple(np.array(names, object)[sort_each(Lists(bounds, cells), by_name).items].tolist())
+    # Slices of one tuple: a list for each would keep the garbage collector busy.
+    sets = [words[start:end] for start, end in pairwise(bounds.tolist())]
 
     rows = zip(
         (-rules["support"]).tolist(), map(len, sets[::2]), sets[::2], sets[1::2], strict=True

@@ -6,8 +6,14 @@ starts from the best single attribute and stops at the first step that does not 
 rare group of attributes that are each common. Here every attribute is the seed of a chain of
 concepts that runs to its end, and the best concept of all the chains is taken.
 
+When each member of a role lacks a few of its attributes, the largest concept has only a part of the
+role. So a chain offers a later concept in place of its largest while the evidence is that they are
+one role: the concept has several attributes, the next is rare in the context yet uncovered in most
+of these rows, and a third of the gain remains.
+
 >>> offsets, crosses = np.array([0, 2, 4, 5]), np.array([0, 1, 0, 1, 2], np.int32)
->>> factors = greedy_factors(offsets, crosses, np.array([2, 2, 1]), np.ones(5, np.bool_))
+>>> left = np.ones(5, np.bool_)
+>>> factors = greedy_factors(offsets, crosses, np.array([2, 2, 1]), left, True)
 >>> [(rows.tolist(), columns.tolist(), gain) for rows, columns, gain in factors]
 [([0, 1], [0, 1], 4), ([2], [2], 1)]
 """
@@ -26,25 +32,31 @@ _PATIENCE = 1 << 22
 
 
 def greedy_factors(
-    offsets: Int64s, crosses: Int32s, supports: Int64s, left: Flags, progress: Progress = silent
+    offsets: Int64s,
+    crosses: Int32s,
+    supports: Int64s,
+    left: Flags,
+    whole_roles: bool,
+    progress: Progress = silent,
 ) -> Iterator[tuple[Int32s, Int32s, int]]:
     """Yield each factor's rows, its attributes and its number of newly covered crosses.
 
     `offsets` and `crosses` are the rows, as in `Context`. `left` flags the crosses to be covered,
     and is cleared as they are. Ties go to the lesser attribute; the order of rows is of no account.
     A chain costs two passes over its seed's rows, and is followed again only when its last result
-    is the best on offer.
+    is the best on offer. `whole_roles` allows the later concepts described above.
     """
     attributes = len(supports)
     index = index_rows(offsets, crosses, supports, np.zeros(len(offsets) - 1, np.bool_))
     columns = np.split(index.column_rows, index.column_offsets[1:-1])
     tallies, live = np.zeros(attributes, np.int64), np.empty(attributes, np.int32)
+    rare = whole_roles & (2 * supports < len(offsets))
 
     # A seed's entry holds its best gain, negated, and the size of that extent, as they were when
     # `taken` factors had been taken. `_climb` moves the extent to the start of its column.
     heap = []
     for seed in np.flatnonzero(supports).tolist():
-        gain, size, _ = _climb(offsets, crosses, left, columns[seed], seed, tallies, live)
+        gain, size, _ = _climb(offsets, crosses, left, columns[seed], seed, rare, tallies, live)
         heap.append((-gain, seed, size, 0))
         progress("Seeding", seed + 1, attributes)
     heapq.heapify(heap)
@@ -57,7 +69,7 @@ def greedy_factors(
             entry = _, seed, _, when = heapq.heappop(heap)
             if when < taken:
                 gain, size, work = _climb(
-                    offsets, crosses, left, columns[seed], seed, tallies, live
+                    offsets, crosses, left, columns[seed], seed, rare, tallies, live
                 )
                 entry, spent = (-gain, seed, size, taken), spent + work
             if entry[0]:
@@ -112,14 +124,15 @@ def _climb(
     left: Flags,
     rows: Int32s,
     seed: int,
+    rare: Flags,
     tallies: Int64s,
     live: Int32s,
 ) -> tuple[int, int, int]:
     """Narrow the seed's rows again and again, by the attribute with most uncovered crosses there.
 
-    Returns the most uncovered crosses in a concept on the way, the size of its extent, which `rows`
-    is permuted to start with, and the crosses read. A seed that is all covered gains nothing.
-    `tallies` is all zeros, before and after.
+    Returns the uncovered crosses in the best concept on the way, the size of its extent, which
+    `rows` is permuted to start with, and the crosses read. A seed that is all covered gains
+    nothing. `tallies` is all zeros, before and after.
     """
     for row in rows:
         if left[place_of(offsets, crosses, row, seed)]:
@@ -127,7 +140,7 @@ def _climb(
     else:
         return 0, 0, len(rows)
     count, work = _tally(offsets, crosses, left, rows, tallies, live)
-    size, best_gain, best_size = len(rows), 0, 0
+    size, best_gain, best_size, peak, same_role = len(rows), 0, 0, 0, False
     while True:
         gain = bound = kept = most = 0
         choice = -1
@@ -141,9 +154,12 @@ def _climb(
             elif tally > most or (tally == most and attribute < choice):
                 most, choice = tally, attribute
         count = kept
-        if gain > best_gain:
-            best_gain, best_size = gain, size
-        if bound <= best_gain:
+        offered = gain > peak or (same_role and 3 * gain >= peak)
+        if offered:
+            best_gain, best_size, peak = gain, size, max(peak, gain)
+        substantial = size >= 4 and gain >= 6 * size
+        same_role = offered and substantial and most // _UNCOVERED >= 0.6 * size and rare[choice]
+        if bound <= peak and not same_role:
             break
         kept = 0
         for place in range(size):

@@ -18,6 +18,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from fcagraph.errors import TooLargeError
 from fcagraph.kernel.bits import add_member, empty_sets, meet, weigh, width_for
@@ -89,8 +90,8 @@ def search_basis(
         rows = index.column_rows[
             index.column_offsets[attribute] : index.column_offsets[attribute + 1]
         ]
-        present = _count(offsets, crosses, rows, columns, search.implied, max(threshold, 1))
-        width, present = width_for(len(rows)), np.sort(search.implied[:present])
+        count = _count(offsets, crosses, rows, columns, search.implied, max(threshold, 1))
+        width, present = width_for(len(rows)), np.sort(search.implied[:count])
         words = (len(present) + min(longest, len(rows)) + 4) * width
         if words > MAX_WORDS:
             raise TooLargeError(f"The search needs more than {MAX_WORDS >> 27} GiB of memory.")
@@ -201,7 +202,8 @@ def _explore(
         count, witness = 0, NONE
         if support:
             meet(sets, extent + width, sets, extent, sets, column, width)
-            count = _implied(search, rows, sets, extent + width, width, support)
+            count, read = _implied(search, rows, sets, extent + width, width, support)
+            budget -= read * width // 8
         goal = size + count if support else attributes
         if size < goal:
             size, witness = saturate(basis, held, members, size, goal)
@@ -242,23 +244,19 @@ def _explore(
 @tight
 def _implied(
     search: Search, rows: Int32s, sets: Words, extent: int, width: int, support: int
-) -> int:
+) -> tuple[int, int]:
     """Count the attributes that the extent shares and the current set lacks, and put them in
-    `search.implied`, descending. Any one row of the extent has them all."""
+    `search.implied`, descending. Any one row of the extent has them; its length comes second."""
     word = 0
     while not sets[extent + word]:
         word += 1
-    bits, member = sets[extent + word], 64 * word
-    for half in (32, 16, 8, 4, 2, 1):
-        skip = half * (bits << np.uint64(64 - half) == 0)
-        bits, member = bits >> np.uint64(skip), member + skip
-    row, count = rows[member], 0
+    row, count = rows[64 * word + np.int64(trailing_zeros(sets[extent + word]))], 0
     for at in range(search.offsets[row + 1] - 1, search.offsets[row] - 1, -1):
         attribute = search.crosses[at]
         if not search.held[attribute]:
             search.implied[count] = attribute
             count += weigh(sets, extent, sets, search.columns[attribute], sets, 0, width) == support
-    return count
+    return count, search.offsets[row + 1] - search.offsets[row]
 
 
 @tight
@@ -274,7 +272,7 @@ def _record(search: Search, basis: Basis, depth: int, size: int, count: int, sup
             cells[end] = search.implied[at]
             end += 1
     rule["start"], rule["middle"], rule["end"], rule["support"] = start, start + size, end, support
-    node = np.int64(0)
+    node = 0
     for level in range(1, depth + 1):
         generators = 0
         for at in range(level, depth + 1):

@@ -120,7 +120,7 @@ def saturate(basis: Basis, held: Flags, members: Int32s, size: int, goal: int) -
                         size, added = size + 1, added | bit(attribute)
                 if size == goal:
                     return size, NONE
-            start, count = np.int64(node["start"]), np.int64(node["count"])
+            start, count = node["start"], node["count"]
             scan = count <= 12 * size
             for at in range(count if scan else size):
                 place = start + at if scan else _search(nodes, start, count, members[at])
