@@ -109,11 +109,9 @@ class Context:
     @classmethod
     def from_dict(cls, rows: Mapping[Any, Iterable[Any]]) -> Self:
         """Take each object's set of attributes. Unlike `Context(rows)`, numbers may be names."""
-        whole = (str, bytes, set, frozenset, Mapping)
-        return cls.from_pairs(
-            (name, list(row) if isinstance(row, Iterable) and not isinstance(row, whole) else row)
-            for name, row in rows.items()
-        )
+        from fcagraph.formats.pairs import from_pairs
+
+        return cls._from_record(from_pairs(rows.items(), "dict"), Report(), "")
 
     @classmethod
     def _from_record(cls, record: Record, report: Report, name: str) -> Self:

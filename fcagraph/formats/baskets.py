@@ -6,10 +6,10 @@ import numpy as np
 
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column, Grid, clean
-from fcagraph.formats.layout import wanders
 from fcagraph.formats.naming import numbered
 from fcagraph.formats.options import Options
 from fcagraph.formats.record import Record, Report, at, quoted
+from fcagraph.formats.shapes import TOP, wanders
 from fcagraph.formats.source import decode, open_source, split_lines
 from fcagraph.reporting import counted
 
@@ -25,7 +25,7 @@ def read_baskets(
     named = options.id_column == "1" if options.id_column else bool(options.like.get("named"))
     named = named and (bool(options.id_column) or options.like.get("shape") == shape)
     grid = grid.keep(grid.used > 0) if shape == "baskets" or named else grid
-    grid = grid.part(int(header))
+    grid = grid.part(int(header) + (_comments(grid, report) if shape == "fimi" else 0))
     spellings = options.setting("missing")
     missing = {"", *(clean(spelling).lower() for spelling in spellings or ())}
     crosses = np.array([value.lower() not in missing for value in grid.values])[grid.cells]
@@ -44,6 +44,7 @@ def read_baskets(
     numbers = np.zeros(len(grid.values), np.int32)
     numbers[seen] = np.arange(len(seen))
 
+    report.lookalikes(attributes)
     report.shape = "FIMI, an object a line" if shape == "fimi" else "baskets, an object a row"
     report.details.append("objects named by the first cell" if named else "objects numbered from 1")
     reading = {"shape": shape, "named": named, "header": header}
@@ -65,6 +66,18 @@ def read_baskets(
     if options.shape is None and not named:
         _notice_other_shapes(grid, report)
     return Record(objects, attributes, rows, numbers[cells], reading)
+
+
+def _comments(grid: Grid, report: Report) -> int:
+    """How many lines that start with # stand above numbered items."""
+    for row in range(min(len(grid), TOP)):
+        first = "".join(grid.texts(row)[:1])
+        if row and first.isdecimal():
+            report.notice(f"Left out {counted(row, 'line')} of comments above the data.")
+            return row
+        if not first.startswith("#"):
+            break
+    return 0
 
 
 def _item_names(path: Path | None, options: Options, report: Report) -> list[str]:

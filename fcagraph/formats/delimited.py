@@ -18,9 +18,15 @@ _HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _OWN = re.compile(rf'"?{re.escape(CORNER)}"?([,;\t|]|(?=[\r\n]|\Z))')
 
 
+def _start(text: str) -> str:
+    """The start of the text, after any `# comments`."""
+    start = text.lstrip("\r\n")[:100_000]
+    return re.sub(r"\A(# [^\r\n]*[\r\n]+)+", "", start) or start
+
+
 def sample_lines(text: str) -> list[str]:
     """The first lines that are not blank, enough to tell a file's form."""
-    lines = split_lines(text[:100_000].lstrip("\r\n"))
+    lines = split_lines(_start(text))
     return [line[:1000] for line in lines[:200] if line.strip()][:40]
 
 
@@ -29,8 +35,9 @@ def find_dialect(text: str, given: str | None, earlier: str | None) -> dict[str,
     if own := _OWN.match(text):
         return {"delimiter": given or own[1] or ",", "skipinitialspace": False}
     lines = sample_lines(text)
-    sample = "\n".join(line.rstrip(" ") for line in lines)
-    present = [mark for mark in ",;\t|" if mark in (sample if len(lines) < 40 else text[:100_000])]
+    sample = "\n".join(line.rstrip(" ") for line in lines).replace("\0", "")
+    # The first rows of baskets may all have a single item.
+    present = [mark for mark in ",;\t|" if mark in sample] or [m for m in ",;" if m in _start(text)]
     if hint := _HINT.match(text):
         given = given or hint[1]
     if earlier in present and all(earlier in line for line in lines):

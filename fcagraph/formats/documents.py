@@ -68,7 +68,7 @@ def read_json(text: str, report: Report) -> Record:
             return _named([name for name, _ in entries], attributes, lists, report)
         case [[_, _], *_]:
             report.shape = "JSON pairs"
-            return from_pairs(document)
+            return from_pairs(document, "json")
     raise InputError(
         'It is JSON, but not a context. Give {"duck": ["flies", "swims"], ...}, or an export '
         "of fcagraph, concepts, conexp-clj or FCApy. Save a list of records as CSV."

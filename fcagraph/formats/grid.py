@@ -22,9 +22,9 @@ CORNER = "objects \\ attributes"
 
 
 def clean(text: str) -> str:
-    """Drop padding, and give accents one spelling."""
+    """Drop padding, and give accents and spaces one spelling."""
     text = text.strip().strip("\0\ufeff\u200b").strip()
-    return text if text.isascii() else normalize("NFC", text)
+    return text if text.isascii() else normalize("NFC", text).replace("\xa0", " ")
 
 
 def cell_text(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""Where the table is in a grid, and whether it is a table at all. docs/files.md has the rules."""
+"""Cutting a table out of a grid: its title, header, totals and notes."""
 
 import re
 from dataclasses import dataclass
@@ -9,13 +9,12 @@ from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column, Grid
 from fcagraph.formats.options import Options, many_columns
 from fcagraph.formats.record import Report, at, listed, quoted
-from fcagraph.formats.values import MARKS, are_marks, is_number
+from fcagraph.formats.shapes import SAMPLE, TOP, has_header, is_cross_table, title_rows, usual_width
+from fcagraph.formats.values import MARKS, TRUE, are_marks, fold, is_number, plain_number
 from fcagraph.reporting import counted
 
-# Guesses look at this many rows, and at this many for a title.
-_SAMPLE = 500
-_TOP = 20
 _RULE = re.compile(r":?[-=+]{3,}:?|:-+:?|-+:|")
+_NOTE = re.compile(r": |^[#*]|(\S+ ){4}")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt", re.IGNORECASE)
 
 
@@ -29,112 +28,37 @@ class Table:
     corner: bool = False
 
 
-def without_rules(grid: Grid) -> Grid:
-    """Drop the margins, and the line under the header of a Markdown table."""
+def trimmed(grid: Grid, options: Options, report: Report) -> Grid:
+    """Drop the margins, a preamble, and the line under the header of a Markdown table."""
     grid = grid.without_margin()
+    if start := _preamble(grid, options):
+        _notice_title(grid, start, report)
+        grid = grid.part(start).without_margin()
     if len(grid) > 1 and all(map(_RULE.fullmatch, grid.texts(1))):
         return grid.keep(np.arange(len(grid)) != 1)
     return grid
 
 
-def is_cross_table(grid: Grid) -> bool:
-    """Whether the cells beside the first column and under the first row are all marks."""
-    body = grid.part(1, _SAMPLE) if len(grid) > 1 else grid
-    inner = np.flatnonzero(np.bincount(body.cells[body.cell_columns > 0]))
-    return len(inner) > 0 and are_marks(grid.values[code] for code in inner.tolist())
+def _preamble(grid: Grid, options: Options) -> int:
+    """The rows of `# comments`, or of lone phrases before an empty line, above wider rows."""
+    top, start = grid.part(0, SAMPLE), 0
+    gaps = np.diff(top.lines) > 1
+    for row in range(min(len(top) - 1, TOP)):
+        first = top.texts(row)[0]
+        if first.startswith("# ") and (top.used[row] == 1 or top.used[row] != usual_width(top)):
+            start = row + 1
+        elif top.used[row] > 1 or " " not in first or (top.cells == top.codes(row)[0]).sum() > 1:
+            break
+        elif gaps[row] and gaps[row:].sum() == 1 and top.used[row + 1] > 1:
+            # In a small file of further baskets, a lone new item is nothing odd.
+            further = options.like.get("shape") == "baskets" and len(top) < TOP
+            return start if further or is_cross_table(top) else row + 1
+    return start
 
 
-def wanders(grid: Grid) -> bool:
-    """Whether values move between columns, as the items of baskets do."""
-    filled = grid.cells != 0
-    cells = grid.cells[filled].astype(np.int64)
-    places = np.sort(cells << 32 | grid.cell_columns[filled])
-    places = places[np.diff(places, prepend=-1) != 0]
-    moved = (np.bincount(places >> 32) > 1).sum()
-    return bool(moved > 0 and 3 * moved >= (np.bincount(cells) > 1).sum())
-
-
-def is_baskets(grid: Grid) -> bool:
-    """Whether the rows are lists of items, and not a table, whole or damaged."""
-    grid = grid.part(0, _SAMPLE)
-    table = grid.part(_title_rows(grid))
-    width = _width(table)
-    if len(table) < 2 or is_cross_table(table) or not table.codes(0)[0]:
-        return False
-    head = table.codes(0)
-    recurring = np.isin(head, table.part(1).cells).mean()
-    regular = (table.lengths[1:] == width).mean()
-    header = recurring < 0.3 and len(head) in (width, width - 1)
-    if (header or not recurring) and len(head) >= table.used.max() and not wanders(table):
-        return False
-    if header and regular >= 0.8:
-        return False
-    rows = [grid.codes(row).tolist() for row in range(min(len(grid), 50))]
-    untidy = sum(0 in row or len(set(row)) < len(row) for row in rows) / len(rows)
-    if regular < 0.8:
-        return untidy < 0.5 and (wanders(grid) or not header or regular < 0.5)
-    if (grid.used == width).all():
-        # Rows of one length are baskets only if nothing else explains them.
-        text = not any(is_number(grid.values[code]) for code in head.tolist())
-        return width > 2 and text and not untidy and wanders(grid)
-    return untidy < 0.2 and wanders(grid)
-
-
-def _width(grid: Grid) -> int:
-    """The commonest length of a row, and of equals the longest."""
-    counts = np.bincount(grid.lengths[:_SAMPLE], minlength=1)
-    return len(counts) - 1 - int(counts[::-1].argmax())
-
-
-def _wordy(cells: list[str]) -> bool:
-    """Whether a row could only be a header: distinct words, with no mark or number."""
-    plain = not any((len(cell) != 1 and cell.lower() in MARKS) or is_number(cell) for cell in cells)
-    return plain and len(set(cells)) == len(cells) and not are_marks(cells[1:] or cells)
-
-
-def _title_rows(grid: Grid) -> int:
-    """How many rows stand above the header: titles, export details, names of column groups."""
-    top = grid.part(0, _SAMPLE)
-    width = min(max(_width(top), _width(top.part(len(top) // 2))), int(top.used.max(initial=0)))
-    rows = [top.texts(row) for row in range(min(len(top), _TOP))]
-    for number, cells in enumerate(rows[:-1]):
-        filled, below = sum(map(bool, cells)), rows[number + 1]
-        if filled <= max(2, width // 2) and len(cells) < width - 1:
-            continue
-        # A header one cell short looks the same, so here the row below must be the header.
-        gap = top.lines[number + 1] > top.lines[number] + 1
-        sparse = filled == 1 or gap or "" in cells[1:] or len(cells) < top.lengths[number] <= width
-        unique = not np.isin(top.codes(number + 1)[1:], top.part(number + 2).cells).any()
-        full = len(below) == width and number + 2 < len(top) and _wordy(below[not below[0] :])
-        if not (sparse and full and unique and filled < sum(map(bool, below))):
-            return number
-    return len(rows) - 1 if 0 < len(rows) < _TOP and _wordy(rows[-1][1:]) else 0
-
-
-def _has_header(grid: Grid, pairs: bool) -> bool:
-    """Whether the first row names the columns, and is not a row like the others."""
-    first, body = grid.texts(0), grid.part(1, _SAMPLE)
-    width = max(_width(body), len(first))
-    if len(body) and (body.lengths == grid.lengths[0] + 1).all():
-        return True
-    below = body.matrix(width)
-    if not first[0]:
-        return not (are_marks(first) and are_marks(grid.values[code] for code in below[:, 0]))
-    head = grid.part(0, 1).matrix(width)[0]
-    # A header that comes again, where files were joined, is still a header.
-    others = below[(below != head).any(axis=1)] if len(below) > _TOP else below
-    recurs = (others == head).any(axis=0) & (head != 0)
-    if pairs or (width == 2 and not is_cross_table(grid)):
-        if len(grid) > _SAMPLE and width == 2:
-            recurs |= (grid.part(_SAMPLE).matrix(2) == head).sum(axis=0) > 1
-        coded = all(re.search(r"\d", cell) for cell in first)
-        return not (recurs.any() or (pairs and coded) or is_number(first[0]))
-    marks = first[1:] or first
-    if are_marks(marks) and not {"y", "n"} & set(marks) and is_cross_table(grid):
-        return False
-    if any("." in cell for cell in first) and all(map(is_number, first[1:-1] or first)):
-        return False
-    return bool(2 * recurs.sum() < np.count_nonzero(head))
+def _notice_title(grid: Grid, rows: int, report: Report) -> None:
+    title = quoted(" ".join(filter(None, grid.texts(0))))
+    report.notice(f"Left out {counted(rows, 'row')} above the data, starting with {title}.")
 
 
 def _known_header(grid: Grid, known: list[str]) -> int:
@@ -142,7 +66,7 @@ def _known_header(grid: Grid, known: list[str]) -> int:
     folded = {name.casefold() for name in known}
     scores = [
         len(folded.intersection(cell.casefold() for cell in grid.texts(row)))
-        for row in range(min(len(grid), _TOP))
+        for row in range(min(len(grid), TOP))
     ]
     return scores.index(max(scores))
 
@@ -153,14 +77,17 @@ def find_table(grid: Grid, options: Options, report: Report) -> Table:
     if header and known:
         start = _known_header(grid, known)
     else:
-        start = 0 if header is False else _title_rows(grid)
+        start = 0 if header is False else title_rows(grid)
+        padded = (grid.lengths[:start] == grid.lengths[start]).all()
+        if start and padded and header is None and not has_header(grid.part(start), False):
+            # With no header under them, sparse rows are objects with few crosses.
+            start = start if grid.lines[start] > grid.lines[start - 1] + 1 else 0
     if start:
-        lines = counted(start, "row")
-        report.notice(f"Left out {lines} above the table: {quoted(' '.join(grid.texts(0)))}.")
+        _notice_title(grid, start, report)
         grid = grid.part(start)
     if header is None:
         header = bool(options.object and not options.object.isdecimal())
-        header = header or _has_header(grid, options.shape == "pairs")
+        header = header or has_header(grid, options.shape == "pairs")
         if not header:
             report.notice("The first row looks like data. If it names the columns, use --header.")
     if header:
@@ -172,8 +99,13 @@ def find_table(grid: Grid, options: Options, report: Report) -> Table:
             names += [""] * (body.used.max() - len(names))
         body = _without_subheaders(body, names, report)
     else:
-        body, width = grid, _width(grid)
+        body, width = grid, usual_width(grid)
         names = [""] * max(min(width, int(grid.used.max())), min(width, len(known or ())))
+    if not len(body) and options.setting("header") is None:
+        raise at(
+            int(grid.lines[0]),
+            "There is a header and no data. If this row is data, use --no-header or --as baskets.",
+        )
     _check_lengths(body, len(names), options)
     return make_table(names, body, header, options, report)
 
@@ -181,18 +113,18 @@ def find_table(grid: Grid, options: Options, report: Report) -> Table:
 def _without_footer(body: Grid, report: Report) -> Grid:
     """Drop notes that stand apart under the table, and a row of totals."""
     stop = len(body)
-    if stop > 2 and np.median(body.used[:_SAMPLE]) > 1 and not is_cross_table(body):
-        for row in range(stop - 1, max(1, stop - _TOP), -1):
+    if stop > 2 and np.median(body.used[:SAMPLE]) > 1:
+        for row in range(stop - 1, max(1, stop - TOP), -1):
             if body.used[row] > 1:
                 break
-            if body.lines[row] > body.lines[row - 1] + 1 and " " in body.texts(row)[0]:
+            before, gap = np.diff(body.lines[row - 2 : row + 1])
+            if gap > before and _NOTE.search(body.texts(row)[0]):
                 stop = row
-    if stop > 2:
-        label, *cells = body.texts(stop - 1)
-        sums = [cell for cell in cells if cell]
-        if _TOTAL.fullmatch(label) and sums and all(is_number(cell, True) for cell in sums):
-            marks = are_marks(sums) and is_cross_table(body.part(0, stop))
-            stop -= not marks and body.codes(stop - 1)[0] not in body.part(0, stop - 1).cells
+    if stop > 2 and _TOTAL.fullmatch(body.texts(stop - 1)[0]):
+        if _adds_up(body.part(0, stop)):
+            stop -= 1
+        elif body.codes(stop - 1)[0] not in body.part(0, stop - 1).cells:
+            report.notice(f"Line {body.lines[stop - 1]} was kept: it does not hold the totals.")
     if stop < len(body):
         report.notice(
             f"Left out the totals or notes from line {body.lines[stop]}: "
@@ -201,11 +133,25 @@ def _without_footer(body: Grid, report: Report) -> Grid:
     return body.part(0, stop)
 
 
+def _adds_up(body: Grid) -> bool:
+    """Whether a cell of the last row, other than 0 or 1, is the sum of those above it."""
+    cells = body.matrix(int(body.used[-1]))
+    for decimal in ".,":
+        numbers = [
+            plain_number(value, decimal, True) or fold(value) in TRUE for value in body.values
+        ]
+        amounts = np.array(list(map(float, numbers)))[cells]
+        matches = np.isclose(amounts[:-1].sum(axis=0), amounts[-1], rtol=1e-3)
+        if (matches & ~np.isin(amounts[-1], (0, 1))).any():
+            return True
+    return False
+
+
 def _without_subheaders(body: Grid, names: list[str], report: Report) -> Grid:
     """Drop a second header row, of units or one repeated word, and repeats of the header."""
     keep = np.ones(len(body), bool)
     if len(body) > 2:
-        first, rest = body.texts(0), body.part(1, _SAMPLE)
+        first, rest = body.texts(0), body.part(1, SAMPLE)
         words = [cell for cell in first if cell]
         alone = not np.isin(body.codes(0)[body.codes(0) != 0], rest.cells).any()
         repeated = not first[0] and len(words) > 1 and len(set(words)) == 1
@@ -213,9 +159,9 @@ def _without_subheaders(body: Grid, names: list[str], report: Report) -> Grid:
             not first[0]
             and all(is_number(b) for a, b in zip(first, body.texts(1), strict=False) if a)
         )
-        worded = not any(is_number(word) or word.lower() in MARKS for word in words)
-        keep[0] = not (alone and worded and (repeated or units))
-    if len(body) > _TOP and len(names) > 1 and names[-1] in body.values:
+        worded = not any(is_number(word) or fold(word) in MARKS for word in words)
+        keep[0] = not (alone and (set(first) == {"-"} or (worded and (repeated or units))))
+    if len(body) > TOP and len(names) > 1 and names[-1] in body.values:
         ends = body.cells[body.starts[:-1] + body.used - 1]
         for row in np.flatnonzero(ends == body.values.index(names[-1])).tolist():
             keep[row] &= body.texts(row) != names
@@ -245,8 +191,8 @@ def _check_lengths(body: Grid, width: int, options: Options) -> None:
 
 def _stops_at_crosses(body: Grid) -> bool:
     inner = np.flatnonzero(np.bincount(body.cells[body.cell_columns > 0]))
-    values = {body.values[code].lower() for code in inner.tolist()}
-    return are_marks(values) and not values & {"0", "false", "no", "n"}
+    values = {fold(body.values[code]) for code in inner.tolist()}
+    return any(values) and are_marks(values) and not values & {"0", "false", "no", "n"}
 
 
 def make_table(

@@ -72,6 +72,11 @@ class Options:
         earlier = self.like.get("shape")
         return self.as_ or (earlier if earlier in GRID_SHAPES else None)
 
+    @property
+    def tabular(self) -> bool:
+        """Whether some option makes sense only for a table."""
+        return bool(self.scale or self.split or self.id_column not in (None, "1", "none"))
+
     def setting(self, name: str) -> Any:
         """An option as given, or else as it was in the earlier reading."""
         value = getattr(self, name)

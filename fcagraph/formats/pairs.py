@@ -12,7 +12,7 @@ from fcagraph.formats.layout import Table, require_columns
 from fcagraph.formats.options import Options, many_columns, one_column
 from fcagraph.formats.record import Record, Report, from_lists, listed, quoted
 from fcagraph.formats.scaling import list_separator, split_cell, split_settings
-from fcagraph.formats.values import UNKNOWN, are_marks
+from fcagraph.formats.values import UNKNOWN, are_marks, is_number
 
 
 def is_pairs(table: Table, options: Options) -> bool:
@@ -23,6 +23,8 @@ def is_pairs(table: Table, options: Options) -> bool:
         return False
     first, second = table.columns.values()
     if are_marks(value for value in second.values if value.lower() not in UNKNOWN):
+        return False
+    if any(is_number(value) and not value.isdecimal() for value in first.values[:20]):
         return False
     repeats = len(first.values) < table.length
     return not table.header or (repeats and not are_marks(first.values))
@@ -67,6 +69,8 @@ def read_pairs(table: Table, options: Options, report: Report) -> Record:
     crosses = present[codes]
     columns = (np.cumsum(present) - 1)[codes[crosses]]
 
+    report.lookalikes(objects.values)
+    report.lookalikes(attributes)
     report.shape = "object-attribute pairs"
     report.details.append(f"objects from {quoted(owner)}, attributes from {listed(names)}")
     if others := [name for name in table.columns if name != owner and name not in parts]:
@@ -121,7 +125,7 @@ def _columns(table: Table, options: Options) -> tuple[str, list[str]]:
     return owner, parts
 
 
-def from_pairs(pairs: Iterable[Any]) -> Record:
+def from_pairs(pairs: Iterable[Any], shape: str = "pairs") -> Record:
     """Pairs of Python values. An attribute may be None, for none, or a list, for several."""
     numbers: dict[str, int] = {}
     lists: dict[str, list[int]] = {}
@@ -135,11 +139,13 @@ def from_pairs(pairs: Iterable[Any]) -> Record:
         if not (name := _scalar(owner, count)):
             raise InputError(f"Row {count:,} has no object name. Leave such rows out.")
         row = lists.setdefault(name, [])
-        values = sorted(value, key=str) if isinstance(value, set | frozenset) else value
-        for item in values if isinstance(values, list | tuple) else [values]:
+        if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+            value = [value]
+        # Sets are sorted, so that the order of the attributes is the same in every run.
+        for item in sorted(value, key=str) if isinstance(value, set | frozenset) else value:
             if text := _scalar(item, count):
                 row.append(numbers.setdefault(text, len(numbers)))
-    return from_lists(list(lists), list(numbers), list(lists.values()), "rows")
+    return from_lists(list(lists), list(numbers), list(lists.values()), shape)
 
 
 def _scalar(value: Any, count: int) -> str:

@@ -16,15 +16,17 @@ from fcagraph.formats.delimited import (
     sample_lines,
 )
 from fcagraph.formats.grid import Grid
-from fcagraph.formats.layout import Table, find_table, is_baskets, is_cross_table, without_rules
+from fcagraph.formats.layout import Table, find_table, trimmed
 from fcagraph.formats.oal import is_oal, read_oal
 from fcagraph.formats.options import GRID_SHAPES, Options, many_columns
 from fcagraph.formats.pairs import is_pairs, read_pairs
 from fcagraph.formats.record import Record, Report
+from fcagraph.formats.shapes import is_baskets, is_matrix, is_plainly_table
 from fcagraph.formats.sheets import is_own, read_own
 from fcagraph.formats.slf import read_slf
 from fcagraph.formats.source import Readable, Source, decode, open_source
 from fcagraph.formats.table import read_table
+from fcagraph.reporting import counted
 
 _TABLE_OPTIONS = (
     "id_column",
@@ -136,55 +138,30 @@ def _read_binary(source: Source, options: Options, report: Report) -> Record:
 
 
 def _read_cells(text: str, source: Source, options: Options, report: Report) -> Record:
-    earlier = options.like.get("delimiter")
-    fimi = options.shape == "fimi"
+    lines, earlier = sample_lines(text), options.like.get("delimiter")
     dialect = find_dialect(text, options.delimiter, earlier)
-    if options.delimiter is None and dialect["delimiter"] == "\t":
-        # In a FIMI file a tab is white space like any other.
-        numeric = not "".join(sample_lines(text)).strip("0123456789 \t")
-        if fimi or (numeric and source.suffix in (".dat", ".fimi") and not options.shape):
-            dialect["delimiter"] = " "
+    numeric = not "".join(lines).strip("0123456789 \t,;")
+    items = options.shape == "fimi" or (numeric and source.suffix in (".dat", ".fimi"))
     if dialect["delimiter"] is None:
         # One cell a row, or words? In a CSV file "New York" is one cell.
-        worded = source.suffix not in (".csv", ".tsv") or _mostly_spaced(text)
-        words = fimi or (earlier == " " if options.like.get("shape") in GRID_SHAPES else worded)
-        dialect["delimiter"] = " " if words else ","
+        spaced = [" " in line.strip() for line in lines]
+        words = source.suffix not in (".csv", ".tsv") or all(spaced[:1] + spaced[-1:])
+        words = earlier == " " if earlier and options.shape else words
+        dialect["delimiter"] = " " if items or (numeric and any(spaced)) or words else ","
+    elif items and dialect["delimiter"] == "\t" and options.delimiter is None:
+        dialect["delimiter"] = " "
     delimiter = dialect["delimiter"]
-    if delimiter == " " and '"' not in text:
-        grid = read_words(text)
-    else:
-        grid = read_delimited(text, dialect)
-    if delimiter == " " and not options.shape and not _is_matrix(grid) and not options.scale:
-        fimi = options.id_column is None or options.id_column == "1"
-    if fimi:
+    plain = delimiter == " " and '"' not in text
+    grid = read_words(text) if plain else read_delimited(text, dialect)
+    if (items or delimiter == " ") and not (options.shape or options.tabular or is_matrix(grid)):
         record = read_baskets(grid.cleaned(), "fimi", source.path, options, report)
         record = _select(record, options, report)
     else:
         record = _read_grid(grid, source.path, options, report)
-        if delimiter != ",":
-            report.details.append(f"separated by {SEPARATORS.get(delimiter, repr(delimiter))}")
+    if delimiter != "," and (record.reading["shape"], delimiter) != ("fimi", " "):
+        report.details.append(f"separated by {SEPARATORS.get(delimiter, repr(delimiter))}")
     record.reading["delimiter"] = delimiter
     return record
-
-
-def _mostly_spaced(text: str) -> bool:
-    lines = sample_lines(text)
-    return (
-        bool(lines)
-        and all(" " in line.strip() for line in lines[:1])
-        and (2 * sum(" " in line.strip() for line in lines) > len(lines))
-    )
-
-
-def _is_matrix(grid: Grid) -> bool:
-    """Words in rows of one length that are marks: FIMI never has an item twice in a row."""
-    grid = grid.keep(grid.used > 0).part(0, 500)
-    if len(grid) < 2 or not is_cross_table(grid):
-        return False
-    rows = [grid.texts(row) for row in range(len(grid))]
-    return any(len(set(row)) < len(row) for row in rows) or (
-        len({len(row) for row in rows}) == 1 and len({tuple(row) for row in rows}) > 1
-    )
 
 
 def _read_grid(grid: Grid, path: Path | None, options: Options, report: Report) -> Record:
@@ -192,16 +169,26 @@ def _read_grid(grid: Grid, path: Path | None, options: Options, report: Report) 
         options.refuse("an exported cross table", *_TABLE_OPTIONS)
         return _select(read_own(grid, report), options, report)
     grid = grid.cleaned()
-    table = without_rules(grid)
+    table = grid if options.shape == "fimi" else trimmed(grid, options, report)
     if not len(table):
         raise InputError("It is empty.")
-    shape = options.shape
-    tabular = options.scale or options.split or options.id_column not in (None, "1", "none")
-    if shape in ("baskets", "fimi") or (shape is None and not tabular and is_baskets(table)):
-        return _select(
-            read_baskets(grid, shape or "baskets", path, options, report), options, report
+    shape = options.shape or ("baskets" if not options.tabular and is_baskets(table) else None)
+    if shape in ("baskets", "fimi"):
+        if options.shape and not options.as_ and is_plainly_table(table):
+            raise InputError(
+                "It looks like a table, but the lattice was read from lists of items. "
+                f"Settle it with --as table, --as pairs or --as {shape}."
+            )
+        return _select(read_baskets(table, shape, path, options, report), options, report)
+    record = read_columns(find_table(table, options, report), options, report)
+    # With no name to show for itself, an object without attributes looks like an empty row.
+    empty = (grid.used == 0) & (grid.lengths > 1) & (grid.lines > table.lines[0])
+    if not record.reading["named"] and (empty := empty & (grid.lines < table.lines[-1])).any():
+        report.notice(
+            f"Left out {counted(int(empty.sum()), 'row')} of blank cells, the first on line "
+            f"{grid.lines[empty.argmax()]}. To keep such an object, give it a name or a 0."
         )
-    return read_columns(find_table(table, options, report), options, report)
+    return record
 
 
 def read_columns(table: Table, options: Options, report: Report) -> Record:

@@ -43,6 +43,14 @@ class Report:
     def notice(self, text: str) -> None:
         self.notices.append(text)
 
+    def lookalikes(self, names: Sequence[str]) -> None:
+        """Point out names that were gathered from cells and differ only in letter case."""
+        first: dict[str, str] = {}
+        for name in names:
+            if (other := first.setdefault(name.casefold(), name)) != name:
+                self.notice(f"Names that differ only in case stay apart: {listed([other, name])}.")
+                return
+
     def distinct(self, kind: str, names: Sequence[str]) -> list[str]:
         """Make these names non-empty and distinct, and say which changed."""
         if not all(names):

@@ -27,6 +27,7 @@ from fcagraph.formats.values import (
     UNKNOWN,
     are_marks,
     decimal_marks,
+    fold,
     is_number,
     number_label,
     plain_number,
@@ -165,13 +166,13 @@ class Scaler:
 
     def _boolean(self, values: list[str]) -> Scale:
         # Where nobody wrote "no", a blank cell says it.
-        says_no = any(value.lower() in FALSE - {".", "-"} for value in values)
+        says_no = any(fold(value) in FALSE - {".", "-"} for value in values)
         return {"kind": "boolean", "blank": "missing" if says_no else "false"}
 
     def _nominal(self, column: Column, values: list[str], marks: bool) -> Scale:
         if marks and values:
             # The shortest spelling, so that the order of the rows does not matter.
-            spellings = sorted({value.lower() for value in values}, key=lambda v: (len(v), v))
+            spellings = sorted(set(map(fold, values)), key=lambda v: (len(v), v))
             yes, no = (next((v for v in spellings if v in side), None) for side in (TRUE, FALSE))
             return {"kind": "nominal", "type": "mark", "yes": yes, "no": no}
         if values and (labels := self._number_labels(values, {})):
@@ -223,7 +224,7 @@ class Scaler:
             labels = self._number_labels([value for value in values if is_number(value)], scale)
         elif scale["type"] == "mark":
             for value in values:
-                if (folded := value.lower()) in MARKS:
+                if (folded := fold(value)) in MARKS:
                     side = "yes" if folded in TRUE else "no"
                     labels[value] = scale[side] = scale.get(side) or folded
         return [[labels.get(value, value)] for value in values]
@@ -233,8 +234,8 @@ class Scaler:
         no = (1,) if negate else ()
         lists: list[Sequence[int]] = []
         for value in column.values:
-            folded = value.lower()
-            if folded in self.unknown:
+            folded = fold(value)
+            if value.lower() in self.unknown:
                 lists.append(no if not value and scale.get("blank") == "false" else ())
             elif folded in MARKS:
                 lists.append((0,) if folded in TRUE else no)

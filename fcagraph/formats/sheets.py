@@ -10,7 +10,7 @@ from fcagraph.errors import InputError
 from fcagraph.formats.grid import CORNER, Column, Grid, clean
 from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, check_limit
 from fcagraph.formats.record import Record, Report, at, quoted
-from fcagraph.formats.values import MARKS, TRUE
+from fcagraph.formats.values import MARKS, TRUE, fold
 from fcagraph.text import guard_formula, unguard_formula
 
 
@@ -23,7 +23,7 @@ def read_own(grid: Grid, report: Report) -> Record:
     names, body = grid.texts(0)[1:], grid.part(1)
     if (long := body.used > len(names) + 1).any():
         raise at(int(body.lines[long.argmax()]), "This row has more cells than the header.")
-    marks = [clean(value).lower() for value in grid.values]
+    marks = [fold(clean(value)) for value in grid.values]
     inner = body.cell_columns > 0
     if (odd := np.array([mark not in MARKS for mark in marks])[body.cells] & inner).any():
         raise at(
@@ -35,12 +35,22 @@ def read_own(grid: Grid, report: Report) -> Record:
     objects = Column.of("", body.cells[body.starts[:-1]], body).texts()
     report.shape = "a cross table"
     report.details.append("objects named by the first column")
+    attributes = report.distinct("attribute", list(map(unguard_formula, names)))
+    # As for any cross table, so that further rows need not have our corner.
+    reading = {
+        "shape": "cross",
+        "named": True,
+        "header": True,
+        "id_column": "column 1",
+        "columns": ["column 1", *attributes],
+        "scales": {name: {"kind": "boolean", "blank": "false"} for name in attributes},
+    }
     return Record(
         report.distinct("object", list(map(unguard_formula, objects))),
-        report.distinct("attribute", list(map(unguard_formula, names))),
+        attributes,
         body.cell_rows[crosses],
         body.cell_columns[crosses] - 1,
-        {"shape": "export", "named": True},
+        reading,
     )
 
 

@@ -97,6 +97,8 @@ def _decode_as(data: bytes, encoding: str) -> str:
 
 
 def _detect(data: bytes, report: Report) -> str:
+    if data.isascii():
+        return data.decode()
     from charset_normalizer import from_bytes
 
     # No threshold: tables of marks and phonetic signs look like noise to a model of prose.

@@ -14,7 +14,7 @@ from fcagraph.formats.options import Options, find_column, many_columns, one_col
 from fcagraph.formats.ordered import Notation, Scale
 from fcagraph.formats.record import Numbers, Record, Report, listed, quoted
 from fcagraph.formats.scaling import MANY_VALUES, Scaler, scale_settings, split_settings
-from fcagraph.formats.values import MARKS, UNKNOWN, are_marks, is_number
+from fcagraph.formats.values import MARKS, UNKNOWN, are_marks, fold, is_number
 from fcagraph.reporting import counted
 
 _NAME = re.compile(r"(.*[ _-])?(name|id)|objects?|title|label", re.IGNORECASE)
@@ -23,6 +23,7 @@ _ACTOR = re.compile(
     r"|order|invoice|transaction|basket|session)[ _-]?(id|name|no|number)?|name|id",
     re.IGNORECASE,
 )
+_ITEM = re.compile(r"(item|product)[ _]?\d+", re.IGNORECASE)
 _GUESSES = {
     "quartiles": "Cut into quartiles, having over 20 values: {}. --scale COLUMN=KIND overrides it.",
     "unique": "Left out, as mostly unique text: {}. --scale COLUMN=nominal keeps a column.",
@@ -41,15 +42,15 @@ def read_table(table: Table, options: Options, report: Report) -> Record:
     id_column = _id_column(table, options)
     needed = [name for name in earlier if name != id_column]
     chosen = _chosen(table, id_column, needed, options)
+    columns = {name: table.columns[name] for name in chosen}
     if options.columns:
-        needed = [name for name in needed if name in chosen]
+        needed = [name for name in needed if name in columns]
     require_columns(table, needed, options)
     if like and not table.header and len(table.columns) != len(like.get("columns", table.columns)):
         raise InputError(
             f"It has {counted(len(table.columns), 'column')} and no header, but the lattice was "
             f"read from {len(like['columns']):,}."
         )
-    columns = {name: table.columns[name] for name in chosen}
     scaler = Scaler(options, Notation(options, list(columns.values())))
     scales = _scales(table, columns, scaler, report)
 
@@ -70,7 +71,7 @@ def read_table(table: Table, options: Options, report: Report) -> Record:
     else:
         objects = report.distinct("object", table.columns[id_column].texts())
     if not like and not options.as_:
-        _notice_log(table, report)
+        _notice_other_shapes(table, options, report)
 
     cross = all(scale["kind"] == "boolean" for scale in scales.values())
     report.shape = "a cross table" if cross else "a many-valued table"
@@ -80,14 +81,15 @@ def read_table(table: Table, options: Options, report: Report) -> Record:
     left_out = [name for name in table.columns if name != id_column and name not in scales]
     if dropped := [name for name in left_out if name not in columns]:
         report.details.append(f"without {listed(dropped)}")
-    blank = [name for name in left_out if name in columns and not any(columns[name].values)]
+    blank = {name for name in left_out if name in columns and not any(columns[name].values)}
+    absent = [name for name in like.get("left_out", ()) if name not in table.columns]
     reading = {
         "shape": "cross" if options.shape == "cross" else "table",
         "named": id_column is not None,
         "header": table.header,
         "id_column": id_column,
         "columns": list(table.columns),
-        "left_out": [name for name in left_out if name not in blank],
+        "left_out": [name for name in left_out if name not in blank] + absent,
         "only": bool(options.columns or like.get("only")),
         "scales": scales,
         "short_rows": bool(options.as_ or like.get("short_rows")),
@@ -148,10 +150,11 @@ def _scales(
     others = [name for name, scale in scales.items() if scale["kind"] != "boolean"]
     if 2 * len(others) >= len(scales) and others:
         # In a cross table a blank column is an attribute of no object. Here it says nothing.
-        blank = [n for n in scales if not any(columns[n].values) and n not in earlier | settings]
-        if blank := [name for name in blank if scales[name]["kind"] == "boolean"]:
+        settled = {*earlier, *settings, *others}
+        if blank := [n for n in scales if not any(columns[n].values) and n not in settled]:
             report.notice(f"Left out, as blank: {listed(blank)}.")
-            scales = {name: scale for name, scale in scales.items() if name not in blank}
+            for name in blank:
+                del scales[name]
     elif not options.like:
         for name in others:
             _notice_stray_mark(columns[name], report)
@@ -163,7 +166,7 @@ def _scales(
 def _notice_stray_mark(column: Column, report: Report) -> None:
     """Among true/false columns, one odd cell is more likely a slip than a value."""
     counts = zip(column.values, column.counts(), strict=True)
-    odd = {value: count for value, count in counts if value.lower() not in MARKS | UNKNOWN}
+    odd = {value: count for value, count in counts if fold(value) not in MARKS | UNKNOWN}
     if len(odd) == 1 and 3 * sum(odd.values()) <= len(column.codes):
         report.notice(
             f"Column {quoted(column.name)} holds {listed(odd)} among its marks, so each of its "
@@ -198,16 +201,19 @@ def _id_column(table: Table, options: Options) -> str | None:
     first = table.columns[names[0]]
     if table.corner and names[0] not in taken and any(first.values):
         return names[0]
-    worded = [name for name in names if not are_marks(table.columns[name].values)]
+    if names[0].lower() in ("id", "name") and len(first.values) == table.length:
+        return None if names[0] in taken else names[0]
+    worded = {name for name in names if not are_marks(table.columns[name].values)}
     for name in names:
         column = table.columns[name]
-        lone, labelled = worded == [name], bool(_NAME.fullmatch(name))
+        lone, labelled = len(worded) == 1, bool(_NAME.fullmatch(name))
         if name in taken or name not in worded or not (column is first or lone or labelled):
             continue
-        share = sum(map(bool, column.values)) / table.length
+        share = sum(map(bool, column.values)) / max(table.length, 1)
         sample = column.values[:100]
         numbers = all(is_number(value) for value in sample if value)
-        if numbers and not labelled and (column is not first or not "".join(sample).isdecimal()):
+        serial = column is first and share == 1 and "".join(sample).isdecimal()
+        if numbers and not labelled and not serial:
             continue
         if share >= 0.95 or (
             column is first and share > 0.5 and (labelled or (lone and not numbers))
@@ -216,9 +222,17 @@ def _id_column(table: Table, options: Options) -> str | None:
     return None
 
 
-def _notice_log(table: Table, report: Report) -> None:
-    """Say so if the rows look like events, several to each user or order."""
+def _notice_other_shapes(table: Table, options: Options, report: Report) -> None:
+    """Say so if the header looks like data, or the rows like baskets or the events of a log."""
     names = list(table.columns)
+    echoes = (name in column.values for name, column in table.columns.items() if name != "1")
+    if table.header and options.header is None and not table.corner and any(echoes):
+        report.notice(
+            "A column's name is also one of its values. If row 1 is data, use --no-header."
+        )
+    items = [column for name, column in table.columns.items() if _ITEM.fullmatch(name)]
+    if len(items) >= max(2, len(names) - 1) and not any(map(_is_coded, items)):
+        report.notice("If each row is a basket of items, use --as baskets --header.")
     if not table.header or not 2 < len(names) <= 12:
         return
     for name in names[:3]:
@@ -232,6 +246,11 @@ def _notice_log(table: Table, report: Report) -> None:
                 f"the rows of each, use --as pairs --object {quoted(name)} --attribute COLUMN."
             )
             return
+
+
+def _is_coded(column: Column) -> bool:
+    """The items of a questionnaire hold marks or scores."""
+    return are_marks(column.values) or all(is_number(v) for v in column.values if v)
 
 
 def _describe(scales: dict[str, Scale]) -> str:

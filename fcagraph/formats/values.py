@@ -6,12 +6,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
 
-TRUE = frozenset("x × ✓ ✔ ✔️ ✅ 1 1.0 1,0 true yes y wahr vrai".split())  # noqa: SIM905
-FALSE = frozenset("0 0.0 0,0 false no n falsch faux . -".split())  # noqa: SIM905
+TRUE = frozenset("x × ✓ ✔ ✔️ ✅ 1 true yes y wahr vrai".split())  # noqa: SIM905
+FALSE = frozenset("0 false no n falsch faux . -".split())  # noqa: SIM905
 MARKS = TRUE | FALSE | {""}
 # Missing among marks, numbers and dates. Among words, "NA" may well be Namibia.
 UNKNOWN = frozenset("? na n/a nan null none #n/a #div/0! #value! #ref! #num!".split())  # noqa: SIM905
 
+_BIT = re.compile(r"([01])(?!,000\Z)(?:[.,]0+)?(?:[eE][+-]?0+)?")
 # A leading zero makes a code, such as 007, and not a number.
 _NUMBER = (
     r"[+\-−]?(?:(?:0|[1-9]\d{{0,23}}|[1-9]\d{{0,2}}(?:[{group} \xa0\u202f']\d{{3}}){{1,7}})"
@@ -38,11 +39,18 @@ DATE_FORMATS = (
 )
 
 
+def fold(value: str) -> str:
+    """A cell as it is looked up among marks: in lower case, and with 1.0 or 1.00e+00 as 1."""
+    if len(value) > 2 and (bit := _BIT.fullmatch(value)):
+        return bit[1]
+    return value.lower()
+
+
 def are_marks(values: Iterable[str]) -> bool:
     """Whether these values all say yes, no or nothing. With y or n, x is just a letter."""
     seen = set()
     for value in values:
-        seen.add(folded := value.lower())
+        seen.add(folded := fold(value))
         if folded not in MARKS:
             return False
     return not ("x" in seen and seen & {"y", "n"})

@@ -30,7 +30,7 @@ def read_workbook(data: bytes, options: Options, report: Report) -> tuple[str, G
         _check_archive(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _choose(workbook, options, report)
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     except InputError:
         raise
     except (
@@ -47,10 +47,14 @@ def read_workbook(data: bytes, options: Options, report: Report) -> tuple[str, G
             "Save it as .xlsx, without a password, or as CSV."
         ) from None
     report.details.append(f"sheet {quoted(name)}")
-    rows = sheet.to_python()
-    first = sheet.start[0] + 1 if sheet.start else 1
+    rows, (top, left) = sheet.to_python(), sheet.start or (0, 0)
+    # A cell that is merged down a column is kept in its first row, but belongs to them all.
+    for (first, column), (last, other) in sheet.merged_cell_ranges:
+        if column == other and 0 <= first - top < len(rows) and 0 <= column - left < sheet.width:
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
     texts = ([cell if type(cell) is str else cell_text(cell) for cell in row] for row in rows)
-    return name, Grid.of(enumerate(texts, first))
+    return name, Grid.of(enumerate(texts, top + 1))
 
 
 def _check_archive(data: bytes) -> None:
@@ -85,7 +89,7 @@ def _choose(workbook: CalamineWorkbook, options: Options, report: Report) -> str
         return names[0]
     sizes = {}
     for name in names:
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.height:
             sizes[name] = (sheet.width > 1, sheet.height * sheet.width)
     if not sizes:
