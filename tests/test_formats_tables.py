@@ -289,3 +289,12 @@ def test_like_does_not_take_a_table_for_baskets():
     with pytest.raises(InputError, match="--as table"):
         read(BIRDS, like=read("a,b\nb\nc,a,b\n").reading)
     assert read(BIRDS, like=read("1 2\n3\n").reading, as_="table") == CLEAN
+
+
+def test_like_remembers_what_the_user_settled():
+    like = read("name~a\nЖук~X\n".encode("cp1251"), delimiter="~", encoding="cp1251").reading
+    for encoding in ("utf-8", "cp1251"):
+        context = read("name~a\nКот~X\n".encode(encoding), like=like)
+        assert rows(context) == {"Кот": "a"}
+        like = context.reading
+    assert rows(read("bo,X\n", like=like, header=False)) == {"bo": "a"}

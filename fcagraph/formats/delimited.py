@@ -36,11 +36,13 @@ def find_dialect(text: str, given: str | None, earlier: str | None) -> dict[str,
         return {"delimiter": given or own[1] or ",", "skipinitialspace": False}
     lines = sample_lines(text)
     sample = "\n".join(line.rstrip(" ") for line in lines).replace("\0", "")
+    marks = dict.fromkeys(",;\t|" + (earlier or "").strip())
+    present = [mark for mark in marks if mark in sample]
     # The first rows of baskets may all have a single item.
-    present = [mark for mark in ",;\t|" if mark in sample] or [m for m in ",;" if m in _start(text)]
+    present = present or [mark for mark in ",;" if mark in _start(text)]
     if hint := _HINT.match(text):
         given = given or hint[1]
-    if earlier in present and all(earlier in line for line in lines):
+    if [earlier] == [mark for mark in present if all(mark in line for line in lines)]:
         given = given or earlier
     present = [given] if given else sorted(present, key=sample.count, reverse=True)
     dialect: dict[str, Any] = {"delimiter": next(iter(present), None), "skipinitialspace": True}

@@ -8,7 +8,7 @@ import numpy as np
 
 from fcagraph.errors import InputError
 from fcagraph.extras import require
-from fcagraph.formats.grid import Grid, cell_text
+from fcagraph.formats.grid import Grid, cell_text, clean
 from fcagraph.formats.layout import Table, make_table
 from fcagraph.formats.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, check_limit
 from fcagraph.formats.naming import numbered
@@ -81,7 +81,7 @@ def _table(names: list[str], columns: list[list[Any]], options: Options, report:
     texts = [[c if type(c) is str else cell_text(c) for c in column] for column in columns]
     # Line 1 is the header, as in the same table saved as CSV.
     body = Grid.of(enumerate(zip(*texts, strict=True), 2)).cleaned()
-    return make_table([name.strip() for name in names], body, True, options, report)
+    return make_table(list(map(clean, names)), body, True, options, report)
 
 
 def array_record(

@@ -101,6 +101,7 @@ def find_table(grid: Grid, options: Options, report: Report) -> Table:
     else:
         body, width = grid, usual_width(grid)
         names = [""] * max(min(width, int(grid.used.max())), min(width, len(known or ())))
+        names = list(known) if known and len(known) == len(names) else names
     if not len(body) and options.setting("header") is None:
         raise at(
             int(grid.lines[0]),

@@ -60,8 +60,9 @@ def read(readable: Readable, options: Options, report: Report) -> Record:
     else:
         options.refuse(f"a {form} file", *_TABLE_OPTIONS, *(["delimiter"] * (form != "oal")))
         record = _select(_read_context(form, text, options, report), options, report)
+    if encoding := options.setting("encoding"):
+        record.reading["encoding"] = encoding
     if options.encoding:
-        record.reading["encoding"] = options.encoding
         report.details.append(options.encoding)
     return record
 
@@ -204,7 +205,7 @@ def _select(record: Record, options: Options, report: Report) -> Record:
     """Apply `--columns` and `--drop` where the attributes are the columns."""
     names = record.attributes
     only = many_columns(options.columns, names) or options.like.get("keep")
-    dropped = many_columns(options.drop, names) or options.like.get("drop", [])
+    dropped = list(dict.fromkeys(options.like.get("drop", []) + many_columns(options.drop, names)))
     if not only and not dropped:
         return record
     wanted = set(only or names) - set(dropped)

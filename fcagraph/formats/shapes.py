@@ -32,28 +32,34 @@ def wanders(grid: Grid) -> bool:
 def is_baskets(grid: Grid) -> bool:
     """Whether the rows are lists of items, and not a table, whole or damaged."""
     grid = grid.part(0, SAMPLE)
-    table = grid.part(title_rows(grid))
-    width = usual_width(table)
+    start = title_rows(grid)
+    start = start if start < len(grid) - 1 else 0
+    table = grid.part(start)
     if len(table) < 2 or is_cross_table(table) or not table.codes(0)[0]:
         return False
     if len(grid) == 2 and grid.lengths[0] != grid.lengths[1] and grid.cells.all():
         return True
-    head = table.codes(0)
+    head, width = table.codes(0), usual_width(table)
     recurring = np.isin(head, table.part(1).cells).mean()
+    words = not is_number(grid.values[head[0]])
+    rows = [grid.codes(row).tolist() for row in range(min(len(grid), 50))]
+    # The share of rows with a gap or a repeated value, which tables have and baskets lack.
+    untidy = sum(0 in row or len(set(row)) < len(row) for row in rows) / len(rows)
+    # Tables have mostly full rows, or else a header at the top that is as wide as any row.
+    headed = not recurring and len(head) >= grid.used.max() and (grid.used[:start] < 2).all()
+    if not untidy and not (headed and words) and (table.used[1:] == table.used.max()).mean() < 0.6:
+        damaged = (table.lengths == width).mean() >= 0.75 and (table.lengths > width).any()
+        if not damaged and not (table.lengths[1:] == table.lengths[0] + 1).all():
+            return True
     regular = (table.lengths[1:] == width).mean()
     header = recurring < 0.3 and len(head) in (width, width - 1)
-    if (header or not recurring) and len(head) >= table.used.max() and not wanders(table):
+    if header and (regular >= 0.8 or (len(head) >= table.used.max() and not wanders(table))):
         return False
-    if header and regular >= 0.8:
-        return False
-    rows = [grid.codes(row).tolist() for row in range(min(len(grid), 50))]
-    untidy = sum(0 in row or len(set(row)) < len(row) for row in rows) / len(rows)
     if regular < 0.8:
         return untidy < 0.5 and (wanders(grid) or not header or regular < 0.5)
     if (grid.used == width).all():
         # Rows of one length are baskets only if nothing else explains them.
-        text = not any(is_number(grid.values[code]) for code in head.tolist())
-        return width > 2 and text and not untidy and wanders(grid)
+        return width > 2 and words and not untidy and wanders(grid)
     return untidy < 0.2 and wanders(grid)
 
 
@@ -105,6 +111,8 @@ def title_rows(grid: Grid) -> int:
         filled, below = sum(map(bool, cells)), rows[number + 1]
         if filled == 1 and np.isin(top.codes(number)[-1], top.part(number + 2).cells):
             return number
+        if filled > 1 and is_number(cells[0]):
+            return number
         if filled <= max(2, width // 2) and len(cells) < width - 1:
             continue
         # A header one cell short looks the same, so here the row below must be the header.
@@ -134,15 +142,19 @@ def has_header(grid: Grid, pairs: bool) -> bool:
     cross = is_cross_table(grid)
     if pairs or (width == 2 and not cross):
         return not (recurs.any() or _is_pair(grid))
-    if cross and are_marks(first[1:]) and not {"y", "n"} & set(first[1:]):
-        return False
     second = body.texts(0) if len(body) else first
+    if cross and are_marks(first[1:]) and not {"y", "n"} & set(first[1:]):
+        # Above words and crosses, a 1 is an attribute's name.
+        return "1" in first[1:] and any(cell.isalpha() for cell in second[1:])
     if not cross and all(map(is_number, first + second)):
         return False
+    some = recurs.any()
     for place, (cell, under) in enumerate(zip(first, second, strict=False)):
-        # Whole numbers also head columns: years, say.
-        fraction = not cell.isdecimal() and is_number(cell) and is_number(under) and not cross
-        recurs[place] |= fraction or (len(cell) > 1 and under != "" and are_marks([cell, under]))
+        # Whole numbers also head columns, as years do, so alone they show nothing.
+        number = (some or not cell.isdecimal()) and is_number(cell) and is_number(under)
+        recurs[place] |= (number and not cross) or (
+            len(cell) > 1 and under != "" and are_marks([cell, under])
+        )
     return bool(2 * recurs.sum() < np.count_nonzero(head))
 
 
