@@ -119,7 +119,9 @@ def new_scale(column: Column, values: list[str], setting: str, notation: Notatio
     """The scale for a setting such as `ordinal`, `bins:5` or `bins:18,65`, with its edges fixed."""
     kind, _, argument = setting.partition(":")
     parts = [part.strip() for part in argument.split(",") if part.strip()]
-    scale: Scale = {"kind": kind, "type": order_type(values, notation.options)}
+    # Without a list of levels a sample will do, since `sort_keys` meets every value.
+    sample = values if parts else values[:200]
+    scale: Scale = {"kind": kind, "type": order_type(sample, notation.options)}
     if parts and not values:
         scale["type"] = order_type(parts, notation.options)
     if scale["type"] is None:

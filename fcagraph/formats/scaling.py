@@ -3,7 +3,6 @@
 A scale is a dictionary of JSON values. It is stored with the lattice and applied to new rows.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -150,7 +149,7 @@ class Scaler:
         if len(values) > MANY_VALUES:
             sample = values[:: max(1, len(values) // 200)]
             # A code with a leading zero shows that the column's other digits are codes too.
-            codes = any(re.fullmatch(r"0\d+", value) for value in values)
+            codes = any(value[0] == "0" != value and value.isdecimal() for value in values)
             numbers = sum(is_number(value, True) for value in sample) >= 0.9 * len(sample)
             if not codes and (numbers or order_type(sample, self.options)):
                 self._note("quartiles", column)

@@ -60,7 +60,9 @@ def plain_number(text: str, decimal: str, units: bool = False) -> str | None:
     """The number in `text` as Python writes numbers, if it is one under this decimal mark."""
     pattern, table = _STYLES[decimal]
     text = text.strip(_UNITS) if units else text
-    return text.translate(table) if pattern.fullmatch(text) else None
+    if not pattern.fullmatch(text):
+        return None
+    return text if decimal == "." and text.replace(".", "").isdecimal() else text.translate(table)
 
 
 def is_number(text: str, units: bool = False) -> bool:
