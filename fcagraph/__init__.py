@@ -8,11 +8,19 @@ from fcagraph.errors import FcaGraphError
 if TYPE_CHECKING:
     from fcagraph.context import Context
     from fcagraph.lattice import Lattice
+    from fcagraph.store.catalog import Store, connect
+    from fcagraph.store.lattice import StoredLattice
 
-__all__ = ["Context", "FcaGraphError", "Lattice"]
+__all__ = ["Context", "FcaGraphError", "Lattice", "Store", "StoredLattice", "connect"]
 
 # Imported on first use, so that a command pays only for the libraries that it needs.
-_MODULES = {"Context": "context", "Lattice": "lattice"}
+_MODULES = {
+    "Context": "context",
+    "Lattice": "lattice",
+    "Store": "store.catalog",
+    "StoredLattice": "store.lattice",
+    "connect": "store.catalog",
+}
 
 
 def __getattr__(name: str) -> Any:

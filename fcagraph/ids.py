@@ -32,3 +32,10 @@ def no_tree_node(id: str) -> UnknownNameError:
         f"The tree has no node with the id {id!r}. Its nodes are the concepts that have objects; "
         "tree --json gives their ids."
     )
+
+
+def parse_id(id: object) -> int:
+    """An id as a number, or -1 if it is not written as one."""
+    if isinstance(id, str) and id.isdecimal() and len(id) < 20 and str(number := int(id)) == id:
+        return number if number <= ID_MASK else -1
+    return -1

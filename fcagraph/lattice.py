@@ -14,17 +14,17 @@ from fcagraph.context import Context
 from fcagraph.edits.change import Change
 from fcagraph.edits.difference import Difference
 from fcagraph.edits.history import FIRST_MARKS, Entry, Head, Plan
-from fcagraph.edits.interrupts import committing
+from fcagraph.edits.interrupts import holding_interrupts
 from fcagraph.edits.patch import patch
 from fcagraph.edits.propose import propose
-from fcagraph.ids import ID_MASK, no_tree_node
+from fcagraph.ids import no_tree_node, parse_id
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import CONCEPTS, NONE, Diagram
 from fcagraph.kernel.index import Index, find_all
 from fcagraph.kernel.lists import named
 from fcagraph.kernel.tree import attribute_lists, count_links, couplings, lower_links, top_down
 from fcagraph.limits import MAX_CONCEPTS
-from fcagraph.records import Concept, Info, Link, Revision
+from fcagraph.records import Concept, Explanation, Info, Link, Revision
 from fcagraph.reporting import Progress, silent
 from fcagraph.table import (
     Table,
@@ -36,7 +36,7 @@ from fcagraph.table import (
     optional_ids,
     whole_table,
 )
-from fcagraph.tree import Row, Walk, strongest_first
+from fcagraph.tree import Row, Walk, list_terms, strongest_first
 
 
 class Lattice(BaseLattice):
@@ -118,17 +118,27 @@ class Lattice(BaseLattice):
         if dry_run or not proposal.change:
             return proposal.change
         index = self._index
-        with committing(f"the edit was made, as revision {proposal.head.revision}"):
+        with holding_interrupts() as hold:
             self.diagram, self._index = patch(self.diagram, index, proposal)
             self._head = proposal.head
             self._entries.append(proposal.entry)
             self._times.append(datetime.now(UTC))
+            hold.landed = f"the edit was made, as revision {proposal.head.revision}"
         return proposal.applied
 
     def _coupling(self, leaf_decay: float, branch_decay: float) -> dict[str, float]:
         names, order = self.context.attributes, top_down(self.diagram)
         values = couplings(self.diagram, order, len(names), float(leaf_decay), float(branch_decay))
         return strongest_first(dict(zip(names, values.tolist(), strict=True)), self._ranks())
+
+    def _explain(
+        self, attribute: str, decays: tuple[float, float], limit: int | None
+    ) -> Explanation:
+        self.context.number_attributes([attribute])
+        terms = self._walk(None, lambda walk: list_terms(walk, attribute, *decays))
+        return Explanation(
+            attribute, sum((it.share for it in terms), 0.0), len(terms), terms[:limit]
+        )
 
     def _ranks(self) -> dict[str, int]:
         return {name: rank for rank, name in enumerate(self.attribute_order)}
@@ -158,8 +168,7 @@ class Lattice(BaseLattice):
             return rows(below(find_all(index, np.array(list(map(int, ids)), np.int64))))
 
         id = str(self.blueprint.top_id if root is None else root)
-        valid = id.isdecimal() and len(id) < 20 and int(id) <= ID_MASK
-        start = find_all(index, np.array([int(id) if valid else NONE]))
+        start = find_all(index, np.array([parse_id(id)]))
         if start[0] == NONE:
             if root is not None:
                 raise no_tree_node(id)

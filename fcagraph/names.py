@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from pathlib import PurePath
 
 from fcagraph.errors import DuplicateNameError, InputError, UnknownNameError
 
@@ -32,6 +33,12 @@ def check_names(kind: str, names: Collection[str]) -> None:
 def name_list(names: str | Iterable[str]) -> list[str]:
     """Distinct names in the order given. A lone string is one name, never its letters."""
     return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+
+
+def lattice_name(path: str) -> str:
+    """The name that a file gives its lattice: `votes` for `data/votes.csv.gz`."""
+    file = PurePath(path)
+    return PurePath(file.stem).stem if file.suffix.lower() == ".gz" else file.stem
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> list[str]:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from fcagraph.reporting import counted
+
 
 @dataclass(frozen=True, slots=True)
 class Info:
@@ -22,6 +24,13 @@ class Info:
     links: int
     min_support: int
     pinned_order: bool
+
+    def __str__(self) -> str:
+        iceberg = f" of at least {counted(self.min_support, 'object')}" if self.min_support else ""
+        return (
+            f"{counted(self.objects, 'object')}, {counted(self.attributes, 'attribute')}, "
+            f"{counted(self.concepts, 'concept')}{iceberg}, {counted(self.links, 'link')}"
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +69,33 @@ class TreePath:
     leaf: str
     support: int
 
-    def __str__(self) -> str:
-        return " ".join(map(label_text, self.labels))
+    def text(self, separator: str = " ") -> str:
+        return separator.join(map(label_text, self.labels))
+
+    __str__ = text
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """What one node gives an attribute on one root-to-leaf path: `share = psi * decay ** depth`."""
+
+    node: str
+    leaf: str
+    path: tuple[tuple[str, ...], ...]
+    depth: int
+    psi: float
+    decay: float
+    share: float
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """An attribute's coupling is the sum of `term_count` shares. `terms` has the largest first."""
+
+    attribute: str
+    coupling: float
+    term_count: int
+    terms: list[Term]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from fcagraph.errors import InputError
-from fcagraph.records import TreeNode, TreePath
+from fcagraph.records import Term, TreeNode, TreePath
 
 LEAF_DECAY, BRANCH_DECAY = 0.75, 0.85
 
@@ -34,6 +34,20 @@ def list_paths(walk: Walk, limit: int | None) -> list[TreePath]:
         if node.kind == "leaf":
             paths.append(TreePath(tuple(labels[1:]), node.id, node.support))
     return paths[:limit]
+
+
+def list_terms(walk: Walk, attribute: str, leaf_decay: float, branch_decay: float) -> list[Term]:
+    """The terms of an attribute's coupling, largest first."""
+    terms, path = [], list[TreeNode]()
+    for leaf in _preorder(walk, None, None):
+        path[leaf.depth :] = [leaf]
+        for node in path if leaf.kind == "leaf" else ():
+            if attribute in node.label:
+                psi = node.support / path[1].support if node.depth else 1.0
+                decay = leaf_decay if node is leaf else branch_decay
+                labels, share = tuple(it.label for it in path[1:]), psi * decay**node.depth
+                terms.append(Term(node.id, leaf.id, labels, node.depth, psi, decay, share))
+    return sorted(terms, key=lambda term: (-term.share, term.node, term.leaf))
 
 
 def _preorder(walk: Walk, depth: int | None, limit: int | None) -> list[TreeNode]:

@@ -1,11 +1,23 @@
 """The `fcagraph` command. Modules here import the library inside their commands, to start fast."""
 
+import io
 import logging
 import sys
 
 import typer
 
-from fcagraph.cli import files, server
+from fcagraph.cli import (
+    attenuation,
+    drawing,
+    edits,
+    explorer,
+    export,
+    files,
+    lattices,
+    questions,
+    server,
+    tree,
+)
 from fcagraph.cli.output import NoticeHandler, notice
 from fcagraph.errors import FcaGraphError
 from fcagraph.reporting import log
@@ -17,16 +29,32 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for subject in (files, server):
+for subject in (
+    lattices,
+    files,
+    tree,
+    edits,
+    questions,
+    attenuation,
+    export,
+    drawing,
+    explorer,
+    server,
+):
     app.add_typer(subject.app)
 
 
 def main() -> None:
     """Run a command, and tell an expected failure in a sentence."""
-    log.addHandler(NoticeHandler())
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    handler = NoticeHandler()
+    log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
         app(prog_name="fcagraph")
     except FcaGraphError as error:
         notice(str(error))
         sys.exit(1)
+    finally:
+        log.removeHandler(handler)

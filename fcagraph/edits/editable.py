@@ -34,6 +34,9 @@ class Editable(ABC):
     @abstractmethod
     def _commit(self, plan: Plan, dry_run: bool = False, yes: bool = False) -> "Change": ...
 
+    def _requery(self) -> Context:
+        raise InputError("This lattice was not loaded by a Cypher query, so sync needs its file.")
+
     @abstractmethod
     def log(self, limit: int | None = None) -> list[Revision]:
         """The revisions, newest first."""
@@ -73,6 +76,10 @@ class Editable(ABC):
         added, removed = name_list(add), name_list(remove)
         return self._edit(lambda it: requests.set_crosses(it, name, added, removed), options)
 
+    def rename(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
+        """Rename the object or the attribute that has this name, unless both do."""
+        return self._edit(lambda it: requests.rename(it, old, new), options)
+
     def rename_object(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
         """Rename an object. No concept changes."""
         return self._edit(lambda it: requests.rename_object(it, old, new), options)
@@ -89,15 +96,16 @@ class Editable(ABC):
         first = None if order is None else name_list(order)
         return self._edit(lambda it: requests.reorder(it, first), options)
 
-    def sync(self, source: Context, **options: Unpack[EditOptions]) -> "Change":
-        """Match a new version of the source, read with `like=lattice.reading`.
+    def sync(self, source: Context | None = None, **options: Unpack[EditOptions]) -> "Change":
+        """Match a new version of the source, as `read` gives it, or of its Cypher query.
 
         Needs `yes` to remove over a fifth of the objects or crosses, or to discard other edits.
         """
         from fcagraph.edits.sync import plan_sync
 
+        rows = self._requery() if source is None else source
         dry_run, yes = options.get("dry_run", False), options.get("yes", False)
-        change = self._commit(lambda *state: plan_sync(*state, source, dry_run, yes), **options)
+        change = self._commit(lambda *state: plan_sync(*state, rows, dry_run, yes), **options)
         _tell_new_attributes(change)
         return change
 

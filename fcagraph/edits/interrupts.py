@@ -4,30 +4,41 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from fcagraph.reporting import log
 
 
-@contextmanager
-def committing(landed: str) -> Iterator[None]:
-    """Hold back Ctrl-C until the block is over. If the block succeeded, say `landed` first."""
-    previous = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(previous):
-        yield
-        return
-    interrupts: list[int] = []
+@dataclass
+class Hold:
+    interrupted: bool = False
+    landed: str = ""  # set this to what was done, once it cannot be taken back
 
-    def hold(number: int, frame: object) -> None:
-        interrupts.append(number)
-        # A server that never answers must not make the program unstoppable.
+    def give_way(self) -> None:
+        """Call this where stopping leaves everything as it was."""
+        if self.interrupted:
+            self.interrupted = False
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def holding_interrupts() -> Iterator[Hold]:
+    """Hold back Ctrl-C until the block ends or gives way, and then say whether it landed."""
+    hold, previous = Hold(), signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(previous):
+        yield hold
+        return
+
+    def keep(number: int, frame: object) -> None:
+        hold.interrupted = True
+        # Only once: a server that never answers must not make the program unstoppable.
         signal.signal(signal.SIGINT, previous)
 
-    signal.signal(signal.SIGINT, hold)
+    signal.signal(signal.SIGINT, keep)
     try:
-        yield
-        if interrupts:
-            log.warning("Interrupted, but %s.", landed)
+        yield hold
     finally:
         signal.signal(signal.SIGINT, previous)
-        if interrupts:
-            signal.raise_signal(signal.SIGINT)
+        if hold.interrupted and hold.landed:
+            log.warning("Interrupted, but %s.", hold.landed)
+        hold.give_way()

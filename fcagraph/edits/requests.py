@@ -7,7 +7,7 @@ from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
 from fcagraph.edits.difference import Difference
 from fcagraph.errors import DuplicateNameError, InputError
-from fcagraph.names import check_names
+from fcagraph.names import check_names, unknown
 
 
 def add_objects(blueprint: Blueprint, rows: Context) -> Difference:
@@ -53,6 +53,16 @@ def set_crosses(blueprint: Blueprint, name: str, add: list[str], remove: list[st
         added_crosses={name: added} if added else {},
         removed_crosses={name: removed} if removed else {},
     )
+
+
+def rename(blueprint: Blueprint, old: str, new: str) -> Difference:
+    context = blueprint.context
+    is_object, is_attribute = old in context.object_numbers, old in context.attribute_numbers
+    if is_object and is_attribute:
+        raise InputError(f"{old!r} is an object and an attribute. Give --object or --attribute.")
+    if not is_object and not is_attribute:
+        raise unknown("object or attribute", old, context.objects + context.attributes)
+    return (rename_object if is_object else rename_attribute)(blueprint, old, new)
 
 
 def rename_object(blueprint: Blueprint, old: str, new: str) -> Difference:

@@ -23,7 +23,10 @@ def plan_sync(head: Head, history: History, source: Context, dry_run: bool, yes:
     for entry in reversed(history(head.marks.baseline + 1, head.revision)):
         baseline = apply(baseline, entry.difference.reversed()).after
     names = match_rows(source, current.context, baseline.context)
-    reading = source.reading or current.context.reading
+    # A source that needed no scaling, such as an export, says nothing of how to read the next one.
+    recipe, reading = {"scales", "cypher"}, source.reading or current.context.reading
+    if recipe.isdisjoint(reading) and not recipe.isdisjoint(current.context.reading):
+        reading = current.context.reading
     target = Context.trusted(names, source.attributes, source.offsets, source.crosses, reading)
     difference = keep_order(current, between(current, replace(current, context=target)))
     if not yes and (risks := list(_risks(current, baseline, difference))):

@@ -1,0 +1,1 @@
+"""Lattices in Neo4j."""

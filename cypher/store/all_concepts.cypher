@@ -1,0 +1,11 @@
+// Purpose: read every concept with its relationships upwards, for verify.
+// Parameters: key.
+// Result: concept, a list: id, intent, support, treeLabel, ids of upper neighbours, of tree parents.
+MATCH (c:FormalConcept {latticeKey: $key})
+USING INDEX c:FormalConcept(latticeKey, id)
+WHERE c.id IS NOT NULL
+RETURN [
+  c.id, c.intent, c.support, c.treeLabel,
+  [(c)-[:SUBCONCEPT_OF]->(upper:FormalConcept {latticeKey: $key}) | upper.id],
+  [(c)<-[:TREE_CHILD]-(parent:FormalConcept {latticeKey: $key}) | parent.id]
+] AS concept

@@ -1,0 +1,5 @@
+// Purpose: read how a lattice's source was read.
+// Parameters: name.
+// Result: reading, as JSON.
+MATCH (l:ConceptLattice {name: $name})
+RETURN l.reading AS reading

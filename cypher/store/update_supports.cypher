@@ -1,0 +1,7 @@
+// Purpose: set the supports of concepts. This is most of what an object edit writes.
+// Parameters: key; ids and supports, as parallel lists.
+// Result: none.
+UNWIND range(0, size($ids) - 1) AS i
+MATCH (c:FormalConcept {latticeKey: $key, id: $ids[i]})
+USING INDEX c:FormalConcept(latticeKey, id)
+SET c.support = $supports[i]

@@ -1,0 +1,18 @@
+// Purpose: each attribute's coupling. On every root-to-leaf path of the concept tree, a node at
+//   depth L gives each attribute of its label ψ · λ^L: λ is the leaf or the branch decay, and ψ is
+//   the node's support over that of the path's first node below the root.
+// Parameters: name, leafDecay, branchDecay.
+// Result: attribute, coupling, strongest first. An attribute that is on no node is left out.
+MATCH (:ConceptLattice {name: $name})-[:TOP]->(root)
+MATCH path = (root)-[:TREE_CHILD*0..]->(leaf)
+WHERE NOT EXISTS { (leaf)-[:TREE_CHILD]->() }
+WITH nodes(path) AS nodes, length(path) AS last
+WITH nodes, last, nodes[1].support AS first
+UNWIND range(0, last) AS depth
+WITH nodes[depth] AS node, depth, first,
+     CASE depth WHEN last THEN $leafDecay ELSE $branchDecay END AS decay
+WITH node.treeLabel AS label,
+     sum(CASE depth WHEN 0 THEN 1.0 ELSE decay ^ depth * node.support / first END) AS share
+UNWIND label AS attribute
+RETURN attribute, sum(share) AS coupling
+ORDER BY coupling DESC

@@ -1,0 +1,8 @@
+// Purpose: read the attribute order.
+// Parameters: key.
+// Result: names, one list.
+MATCH (a:FormalAttribute {latticeKey: $key})
+USING INDEX a:FormalAttribute(latticeKey, name)
+WHERE a.name IS NOT NULL
+WITH a ORDER BY a.rank
+RETURN collect(a.name) AS names

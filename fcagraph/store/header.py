@@ -1,0 +1,136 @@
+"""The ConceptLattice node: what a name holds now, and the step from one revision to the next."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from fcagraph.edits.history import Entry, Head, Marks
+from fcagraph.edits.interrupts import holding_interrupts
+from fcagraph.errors import StoreError
+from fcagraph.records import Info
+from fcagraph.store.connection import TIMEOUT_SECONDS, Connection, Runner, UnreachableError
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Header:
+    """Two headers are equal exactly if no write came between them."""
+
+    info: Info
+    key: str  # of the concepts, objects and attributes; a reload brings a new one
+    history_key: str  # of the revisions, for as long as the name is in use
+    marks: Marks
+    max_concepts: int
+    next_position: int  # above that of every object and attribute
+
+    @classmethod
+    def parse(cls, stored: dict[str, Any]) -> Self:
+        name = stored.get("name")
+        try:
+            if stored["format"] > FORMAT:
+                raise StoreError(
+                    f"The lattice {name!r} is stored in format {stored['format']}, and this "
+                    f"fcagraph knows only format {FORMAT}. Upgrade fcagraph."
+                )
+            info = Info(**{field: stored[key] for field, key in _INFO_PROPERTIES.items()})
+            marks = Marks(stored["undoable"], stored["baseline"])
+            keys = stored["key"], stored["historyKey"]
+            return cls(info, *keys, marks, stored["maxConcepts"], stored["nextPosition"])
+        except KeyError as error:
+            raise StoreError(
+                f"The ConceptLattice node {name!r} lacks its property {error}. "
+                "It was made or changed outside fcagraph."
+            ) from None
+
+    @classmethod
+    def of(cls, name: str, head: Head, key: str, history_key: str, next_position: int) -> Self:
+        limit = head.blueprint.max_concepts
+        return cls(head.info(name), key, history_key, head.marks, limit, next_position)
+
+
+_INFO_PROPERTIES = {field.name: field.name for field in fields(Info)} | {
+    "min_support": "minSupport",
+    "pinned_order": "pinnedOrder",
+}
+
+
+def read_header(runner: Runner, name: str) -> Header | None:
+    stored = runner.value("store/header", name=name)
+    return Header.parse(stored) if stored else None
+
+
+def lock_header(runner: Runner, name: str) -> Header | None:
+    """The header, which no other writer can change until this transaction ends."""
+    stored = runner.value("store/lock", name=name)
+    # A lattice that was dropped while we waited comes back with no properties.
+    return Header.parse(stored) if stored and "name" in stored else None
+
+
+def write_revision(
+    runner: Runner, header: Header, entry: Entry, operation: str, reading: Any
+) -> None:
+    """`reading` is None to keep the stored one."""
+    properties = {key: getattr(header.info, field) for field, key in _INFO_PROPERTIES.items()}
+    properties |= header.marks._asdict() | {
+        "format": FORMAT,
+        "key": header.key,
+        "historyKey": header.history_key,
+        "maxConcepts": header.max_concepts,
+        "nextPosition": header.next_position,
+    }
+    if reading is not None:
+        properties["reading"] = json.dumps(reading)
+    revision = entry.marks._asdict() | {
+        "historyKey": header.history_key,
+        "number": header.info.revision,
+        "operation": operation,
+        "summary": entry.summary,
+        "difference": entry.difference.encode(),
+    }
+    runner.counters(
+        "store/write_revision", name=header.info.name, header=properties, revision=revision
+    )
+
+
+def has_landed(runner: Runner, header: Header, operation: str) -> bool:
+    """Whether an earlier try at writing this header was committed after all."""
+    revision = {"historyKey": header.history_key, "number": header.info.revision}
+    return runner.value("store/landed", **revision, operation=operation) is not None
+
+
+def settled(
+    connection: Connection,
+    name: str,
+    work: Callable[[Runner], Header | None],
+    timeout: float = TIMEOUT_SECONDS,
+) -> Header | None:
+    """Commit the revision that `work` writes and returns, or say why its outcome is not known.
+
+    `work` runs again if the connection breaks, and must then ask `has_landed` under the lock.
+    """
+    sent = False
+    with holding_interrupts() as hold:
+
+        def attempt(runner: Runner) -> Header | None:
+            nonlocal sent
+            header = work(runner)
+            if not sent:
+                hold.give_way()
+            sent = sent or header is not None
+            return header
+
+        try:
+            header = connection.write(attempt, timeout)
+        except UnreachableError as error:
+            outcome = (
+                f"The commit was sent, but its outcome is unknown: it was made whole or not at "
+                f"all. Once Neo4j is back, the log of {name!r} shows which."
+            )
+            raise UnreachableError(
+                f"{error} {outcome if sent else 'Nothing was changed.'}"
+            ) from error
+        if header:
+            hold.landed = f"revision {header.info.revision} of {name!r} was committed"
+        return header

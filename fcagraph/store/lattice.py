@@ -1,0 +1,167 @@
+"""A lattice in Neo4j."""
+
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+
+from fcagraph.base import BaseLattice
+from fcagraph.blueprint import Blueprint
+from fcagraph.context import Context
+from fcagraph.edits.history import Plan
+from fcagraph.ids import no_tree_node
+from fcagraph.names import unknown
+from fcagraph.records import Explanation, Info, Revision, Term
+from fcagraph.reporting import Progress
+from fcagraph.store.connection import Connection, Result, Runner
+from fcagraph.store.header import Header, read_header
+from fcagraph.store.leases import sweep_expired
+from fcagraph.store.reading import (
+    State,
+    Work,
+    query_context,
+    read_head,
+    read_reading,
+    read_revision,
+)
+from fcagraph.tree import Walk, strongest_first
+
+if TYPE_CHECKING:
+    from fcagraph.edits.change import Change
+    from fcagraph.store.verify import Verification
+    from fcagraph.table import Table
+
+
+class StoredLattice(BaseLattice):
+    """A handle on a name in a `Store`. Every call works on the latest revision.
+
+    It keeps the context once an edit has needed it, and catches up with other writers by reading
+    only their differences. It never holds the lattice.
+    """
+
+    def __init__(
+        self, connection: Connection, name: str, progress: Progress, state: State | None = None
+    ) -> None:
+        self.name = name
+        self._connection, self._progress, self._state = connection, progress, state
+        self._swept = False
+
+    def info(self) -> Info:
+        return self._read(lambda runner, header: header.info)
+
+    @property
+    def blueprint(self) -> Blueprint:
+        return self._current().head.blueprint
+
+    @property
+    def reading(self) -> Mapping[str, Any]:
+        return self._read(lambda runner, header: read_reading(runner))
+
+    def table(self) -> "Table":
+        """Built from the stored context, which is many times quicker than reading it back."""
+        from fcagraph.construction import construct
+        from fcagraph.table import whole_table
+
+        blueprint = self.blueprint
+        return whole_table(blueprint, construct(blueprint))
+
+    def log(self, limit: int | None = None) -> list[Revision]:
+        def read(runner: Runner, header: Header) -> list[Revision]:
+            first = 1 if limit is None else header.info.revision - limit + 1
+            return [
+                Revision(number, datetime.fromtimestamp(milliseconds / 1000, UTC), summary)
+                for number, milliseconds, summary in runner.run("store/log", first=first)
+            ]
+
+        return self._read(read)
+
+    def verify(self, repair: bool = False, yes: bool = False) -> "Verification":
+        """Check the stored graph against the stored context. The result is true if they agree.
+
+        With `repair`, a graph that differs is rebuilt from the context, as a new revision. That
+        needs `yes` if users have attached relationships to it.
+        """
+        from fcagraph.store.verify import verify
+
+        return verify(self._connection, self.name, self._progress, repair, yes)
+
+    def __repr__(self) -> str:
+        return f"<StoredLattice {self.name!r} in {self._connection.place}>"
+
+    def _read(self, work: Work[Result]) -> Result:
+        return read_revision(self._connection, self.name, work)
+
+    def _requery(self) -> Context:
+        query = self.reading.get("cypher")
+        return query_context(self._connection, query) if query else super()._requery()
+
+    def _current(self) -> State:
+        state = self._state
+        if state is None or state.header != self._connection.read(
+            lambda runner: read_header(runner, self.name)
+        ):
+            self._state = state = self._read(
+                lambda runner, header: State(header, read_head(runner, header, self._state))
+            )
+        return state
+
+    def _commit(self, plan: Plan, dry_run: bool = False, yes: bool = False) -> "Change":
+        from fcagraph.store.editing import Editor
+
+        if not dry_run and not self._swept:
+            sweep_expired(self._connection, self._progress)
+            self._swept = True
+        editor = Editor(self._connection, self.name, self._current, self._progress)
+        change, self._state = editor.commit(plan, dry_run, yes)
+        return change
+
+    def _coupling(self, leaf_decay: float, branch_decay: float) -> dict[str, float]:
+        def read(runner: Runner, header: Header) -> dict[str, float]:
+            rows = runner.run("tree/coupling", leafDecay=leaf_decay, branchDecay=branch_decay)
+            return strongest_first(dict(rows.values()), _ranks(runner))
+
+        return self._read(read)
+
+    def _explain(
+        self, attribute: str, decays: tuple[float, float], limit: int | None
+    ) -> Explanation:
+        def read(runner: Runner, header: Header) -> Explanation:
+            ranks = _ranks(runner)
+            if attribute not in ranks:
+                raise unknown("attribute", attribute, ranks)
+            coupling, count, largest = runner.run(
+                "tree/explain",
+                attribute=attribute,
+                leafDecay=decays[0],
+                branchDecay=decays[1],
+                limit=header.info.concepts if limit is None else limit,
+            ).values()[0]
+            terms = [
+                Term(
+                    node,
+                    leaf,
+                    tuple(tuple(sorted(it, key=ranks.__getitem__)) for it in path),
+                    *rest,
+                )
+                for node, leaf, path, *rest in largest
+            ]
+            return Explanation(attribute, float(coupling), count, terms)
+
+        return self._read(read)
+
+    def _walk(self, root: str | None, work: Callable[[Walk], Result]) -> Result:
+        def read(runner: Runner, header: Header) -> Result:
+            found = runner.run("tree/node", id=None if root is None else str(root)).values()
+            if root is not None and not found:
+                raise no_tree_node(root)
+            node, depth = found[0] if found else (None, 0)
+            return work(
+                Walk(
+                    node, depth, _ranks(runner), lambda ids: runner.value("tree/children", ids=ids)
+                )
+            )
+
+        return self._read(read)
+
+
+def _ranks(runner: Runner) -> dict[str, int]:
+    return {name: rank for rank, name in enumerate(runner.value("tree/order"))}

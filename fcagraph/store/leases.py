@@ -1,0 +1,90 @@
+"""Nodes that belong to no published lattice, and sweeping them away.
+
+A LatticeLease marks such a key. While a load holds it, by the server's clock, the nodes are safe.
+Once it runs out, any writer may claim it and delete them, and the load can no longer publish.
+"""
+
+from fcagraph.errors import ConfirmationError, StoreError
+from fcagraph.reporting import Progress, counted, silent
+from fcagraph.store.connection import Connection, OutOfHeapError, Runner
+from fcagraph.store.header import FORMAT
+
+# A batch gets half of this as its timeout, and starts only while more than that is left. So no
+# batch can still be running when a sweep begins.
+LEASE_SECONDS = 120
+_SWEEP_BATCH = 5000
+
+
+def take(runner: Runner, key: str, abandoned: bool) -> None:
+    """An abandoned key's lease has run out already, so whoever writes next sweeps it."""
+    parameters = {"format": FORMAT, "abandoned": abandoned}
+    runner.counters(
+        "store/lease_take", key=key, seconds=LEASE_SECONDS * (not abandoned), **parameters
+    )
+
+
+def renew(runner: Runner, key: str) -> None:
+    if not runner.value("store/lease_renew", key=key, abandoned=False, seconds=LEASE_SECONDS):
+        raise StoreError(
+            "This load stood still for so long that another writer cleared it away. "
+            "Nothing was stored; run it again."
+        )
+
+
+def is_safe(runner: Runner, key: str) -> bool:
+    """Whether a batch may start."""
+    return bool(runner.value("store/lease_check", key=key, seconds=LEASE_SECONDS / 2))
+
+
+def give_up(connection: Connection, key: str) -> None:
+    """Let a lease run out now. A key that was published has none, and is not touched."""
+    parameters = {"key": key, "abandoned": False, "seconds": 0}
+    connection.write(lambda runner: runner.value("store/lease_renew", **parameters))
+
+
+def sweep_expired(connection: Connection, progress: Progress = silent) -> None:
+    claim = {"format": FORMAT, "seconds": LEASE_SECONDS}
+    for row in connection.write(lambda runner: runner.rows("store/lease_claim", **claim)):
+        sweep(connection, row["key"], progress)
+
+
+def sweep(connection: Connection, key: str, progress: Progress) -> None:
+    """Delete what an abandoned lease marks."""
+    size, done = _SWEEP_BATCH, 0
+    nodes = sum(connection.read(lambda it: it.run("store/count_nodes", key=key).values()[0]))
+
+    def batch(runner: Runner) -> int:
+        if not runner.value("store/lease_renew", key=key, abandoned=True, seconds=LEASE_SECONDS):
+            return 0
+        deleted: int = runner.value("store/sweep", key=key, size=size)
+        if deleted < size:
+            runner.counters("store/lease_end", key=key)
+        return deleted
+
+    while True:
+        try:
+            deleted = connection.write(batch, LEASE_SECONDS * 5)
+        except OutOfHeapError:
+            if size == 1:
+                raise
+            size = max(1, size // 8)
+            continue
+        done += deleted
+        progress("Clearing old nodes", done, max(done, nodes))
+        if deleted < size:
+            return
+
+
+def count_attached(runner: Runner, nodes: list[int] | None = None, history: bool = False) -> int:
+    """Users' own relationships on these nodes, or on all under the runner's key."""
+    scope = {} if history else {"historyKey": None}
+    attached: int = runner.value("store/attached", nodes=nodes, **scope)
+    return attached
+
+
+def refuse_if_attached(attached: int, action: str) -> None:
+    if attached:
+        raise ConfirmationError(
+            f"{action} would delete {counted(attached, 'relationship')} that someone attached to "
+            "the lattice's nodes. --yes goes ahead."
+        )

@@ -1,0 +1,82 @@
+"""Create nodes and relationships from a table, for a load and for an edit alike."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from fcagraph.blueprint import Blueprint
+from fcagraph.errors import StoreError
+from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel.lists import named, take
+from fcagraph.store.connection import Runner
+from fcagraph.table import Table, id_texts
+
+Ends = tuple[Int64s, Int64s]
+"""The numbers of the start nodes and of the end nodes of some relationships."""
+
+_TYPES = ("subconceptOf", "treeChild", "has", "instanceOf", "introduces")
+
+
+def intents_of(table: Table, positions: Int64s) -> list[list[str]]:
+    return named(take(table.concepts.intents, positions), table.blueprint.context.attributes)
+
+
+def labels_of(table: Table, positions: Int64s) -> list[list[str] | None]:
+    """A concept without objects is not in the tree, and has no label."""
+    labels = named(take(table.concepts.labels, positions), table.blueprint.context.attributes)
+    supports = table.concepts.supports[positions].tolist()
+    return [label if support else None for label, support in zip(labels, supports, strict=True)]
+
+
+def create_concepts(runner: Runner, table: Table, numbers: Int64s) -> list[int]:
+    nodes: list[int] = runner.value(
+        "store/create_concepts",
+        ids=id_texts(table.concepts.ids[numbers]),
+        supports=table.concepts.supports[numbers].tolist(),
+        intents=intents_of(table, numbers),
+        labels=labels_of(table, numbers),
+    )
+    return nodes
+
+
+def create_objects(runner: Runner, blueprint: Blueprint, numbers: Int64s, first: int) -> list[int]:
+    """`first` is the position that the first of them gets in the order of the objects."""
+    names = [blueprint.context.objects[number] for number in numbers.tolist()]
+    nodes: list[int] = runner.value("store/create_objects", names=names, position=first)
+    return nodes
+
+
+def create_attributes(
+    runner: Runner, blueprint: Blueprint, numbers: Int64s, first: int
+) -> list[int]:
+    nodes: list[int] = runner.value(
+        "store/create_attributes",
+        position=first,
+        names=[blueprint.context.attributes[number] for number in numbers.tolist()],
+        supports=blueprint.context.supports[numbers].tolist(),
+        ranks=blueprint.ranks[numbers].tolist(),
+        hashes=blueprint.hashes[numbers].tolist(),
+    )
+    return nodes
+
+
+def connect(runner: Runner, relationships: Mapping[str, Ends]) -> None:
+    """Create relationships, given by the parameter names of `store/connect`."""
+    ends = {kind: np.column_stack(pair).ravel() for kind, pair in relationships.items()}
+    nodes, places = np.unique(np.concatenate(list(ends.values())), return_inverse=True)
+    if not len(nodes):
+        return
+    lists = np.split(places, np.cumsum([len(part) for part in ends.values()]))
+    given = {kind: part.tolist() for kind, part in zip(ends, lists, strict=False)}
+    parameters = {kind: given.get(kind, []) for kind in _TYPES}
+    counters = runner.counters("store/connect", nodes=nodes.tolist(), **parameters)
+    expect(counters.relationships_created, len(places) // 2)
+
+
+def expect(found: object, wanted: object) -> None:
+    """Stop a write that finds the graph other than the last revision left it."""
+    if found != wanted:
+        raise StoreError(
+            "The stored graph was changed outside fcagraph, so nothing was written. "
+            "fcagraph verify NAME shows how, and --repair mends it."
+        )

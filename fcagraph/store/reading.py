@@ -1,0 +1,159 @@
+"""Reads that see exactly one revision.
+
+Neo4j lets a reader see half of a commit. But a transaction that starts from a bookmark waits until
+every commit begun before it is fully applied. So the header is read, then the work is done, then
+the header is read again, each in its own transaction of one session, and all is repeated if the
+two headers differ. That takes no lock and no right to write.
+"""
+
+import json
+from collections.abc import Callable
+from itertools import chain
+from typing import Any, NamedTuple
+
+import neo4j
+import numpy as np
+from neo4j.exceptions import DriverError, TransientError
+
+from fcagraph.blueprint import Blueprint
+from fcagraph.context import Context
+from fcagraph.edits.difference import Difference
+from fcagraph.edits.history import Entry, Head, History, Marks
+from fcagraph.errors import InputError, StoreError, UnknownNameError
+from fcagraph.names import unknown
+from fcagraph.store.connection import Connection, Result, Runner
+from fcagraph.store.header import Header, lock_header, read_header
+
+Work = Callable[[Runner, Header], Result]
+"""Gets a runner with `$name` and `$key` bound. It may run more than once."""
+
+_TRIES_BEFORE_LOCKING, _TRIES = 2, 50
+_LOCKED_READ_SECONDS = 600
+# Past this many revisions, reading the context is quicker than replaying them.
+_REPLAY = 50
+
+
+class State(NamedTuple):
+    """A revision as stored, with its context in memory."""
+
+    header: Header
+    head: Head
+
+
+def unknown_lattice(connection: Connection, runner: Runner, name: str) -> UnknownNameError:
+    names = [str(row["header"].get("name")) for row in runner.rows("store/headers")]
+    error = unknown("lattice", name, names, f" in {connection.place}")
+    step = "fcagraph list shows what is there." if names else "fcagraph load FILE stores one."
+    return UnknownNameError(f"{error} {step}")
+
+
+def bound(runner: Runner, header: Header) -> Runner:
+    return runner.bind(name=header.info.name, key=header.key, historyKey=header.history_key)
+
+
+def read_revision(connection: Connection, name: str, work: Work[Result]) -> Result:
+    def unlocked(runner: Runner) -> list[Result]:
+        header = read_header(runner, name)
+        if header is None:
+            raise unknown_lattice(connection, runner, name)
+        try:
+            result = work(bound(runner, header), header)
+        except (DriverError, TransientError):
+            raise
+        except Exception:
+            # Half a commit can look like anything, so a failure counts only if none came between.
+            if read_header(runner, name) == header:
+                raise
+            return []
+        return [result] if read_header(runner, name) == header else []
+
+    def locked(runner: Runner) -> list[Result]:
+        header = lock_header(runner, name)
+        return [work(bound(runner, header), header)] if header else []
+
+    for tries in range(_TRIES):
+        if tries == _TRIES_BEFORE_LOCKING:
+            try:
+                results = connection.write(locked, _LOCKED_READ_SECONDS)
+            except StoreError:  # This account may not write.
+                continue
+        else:
+            results = connection.read(unlocked)
+        if results:
+            return results[0]
+    raise StoreError(f"The lattice {name!r} kept changing while it was read. Try again.")
+
+
+def history_of(runner: Runner) -> History:
+    def history(first: int, last: int) -> list[Entry]:
+        rows = runner.rows("store/revisions", first=first, last=last) if first <= last else []
+        if len(rows) != last + 1 - first:
+            raise StoreError(f"Some of the revisions {first} to {last} were deleted from Neo4j.")
+        return [
+            Entry(
+                it["summary"],
+                Difference.decode(it["difference"]),
+                Marks(it["undoable"], it["baseline"]),
+            )
+            for it in rows
+        ]
+
+    return history
+
+
+def read_head(runner: Runner, header: Header, known: State | None = None) -> Head:
+    """The head at `header`. From a `known` earlier one, only the differences are read."""
+    info = header.info
+    if known and known.header == header:
+        return known.head
+    if (
+        known
+        and known.header.key == header.key
+        and 0 < info.revision - known.head.revision <= _REPLAY
+    ):
+        from fcagraph.edits.transition import apply
+
+        blueprint = known.head.blueprint
+        for entry in history_of(runner)(known.head.revision + 1, info.revision):
+            blueprint = apply(blueprint, entry.difference).after
+    else:
+        blueprint = _read_blueprint(runner, header)
+    return Head(blueprint, info.revision, info.concepts, info.links, header.marks)
+
+
+def read_reading(runner: Runner) -> dict[str, Any]:
+    return dict(json.loads(runner.value("store/reading") or "{}"))
+
+
+def _read_blueprint(runner: Runner, header: Header) -> Blueprint:
+    objects, nodes = runner.run("store/objects").values()[0]
+    columns = runner.run("store/columns").values()
+    owners = np.fromiter(chain.from_iterable(column[2] for column in columns), np.int64)
+    numbers = np.repeat(np.arange(len(columns)), [len(column[2]) for column in columns])
+    # Users' own nodes may have a HAS relationship to an attribute too.
+    nodes = np.array([*nodes, -1])
+    by_node = np.argsort(nodes)
+    rows = by_node[np.searchsorted(nodes, owners, "right", by_node) - 1]
+    ours = nodes[rows] == owners
+    reading = read_reading(runner)
+    attributes = [column[0] for column in columns]
+    context = Context.from_crosses(objects, attributes, rows[ours], numbers[ours], reading)
+    ranked = sorted(columns, key=lambda column: len(columns) if column[1] is None else column[1])
+    pinned = tuple(column[0] for column in ranked) if header.info.pinned_order else None
+    return Blueprint(context, header.info.min_support, pinned, header.max_concepts)
+
+
+def query_context(connection: Connection, query: str) -> Context:
+    """A context from a user's query, which it remembers for `sync`."""
+
+    def pairs(result: neo4j.Result) -> Context:
+        if len(result.keys()) != 2:
+            raise InputError(
+                "The query must return two columns, an object's name and an attribute's, "
+                f"not {len(result.keys())}."
+            )
+        return Context.from_pairs(result)
+
+    context = connection.ask(query, {}, pairs)
+    context.reading = {"cypher": query}
+    return context

@@ -1,0 +1,145 @@
+"""Check a stored graph against its stored context, and rebuild it if they disagree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from fcagraph.construction import construct
+from fcagraph.edits.difference import Difference
+from fcagraph.edits.history import Entry, Head
+from fcagraph.errors import StoreError
+from fcagraph.ids import parse_id
+from fcagraph.kernel.diagram import NONE
+from fcagraph.kernel.index import find_all
+from fcagraph.reporting import Progress
+from fcagraph.store import leases
+from fcagraph.store.connection import Connection, Runner
+from fcagraph.store.header import Header
+from fcagraph.store.nodes import intents_of, labels_of
+from fcagraph.store.publish import publish, staged
+from fcagraph.store.reading import bound, read_head, read_revision
+from fcagraph.table import Table, batches, concept_records, id_texts, whole_table
+
+_BATCH, _LISTED = 20_000, 1000
+_CONCEPT_FACTS = ("intent", "support", "tree label", "upper neighbours", "tree parent")
+_NAME_FACTS = {
+    "object": ("concept",),
+    "attribute": ("support", "rank", "hash", "concept"),
+    "end": ("concept",),
+}
+
+
+@dataclass(frozen=True)
+class Verification:
+    """True if the graph was right, or has been repaired. The first 1,000 differences are listed."""
+
+    name: str
+    revision: int
+    difference_count: int
+    differences: list[str]
+    repaired: bool = False
+
+    def __bool__(self) -> bool:
+        return self.repaired or not self.difference_count
+
+
+def verify(
+    connection: Connection, name: str, progress: Progress, repair: bool, yes: bool
+) -> Verification:
+    def check(runner: Runner, header: Header) -> tuple[Verification, Header, Head, Table]:
+        head = read_head(runner, header)
+        table = whole_table(head.blueprint, construct(head.blueprint, progress=progress))
+        head = replace(head, concepts=len(table.concepts.ids), links=len(table.concepts.lower))
+        found = _differences(runner, header, head, table, progress)
+        listed = list(islice(found, _LISTED))
+        count = len(listed) + sum(1 for _ in found)
+        return Verification(name, head.revision, count, listed), header, head, table
+
+    result, header, head, table = read_revision(connection, name, check)
+    if result or not repair:
+        return result
+    if not yes:
+        attached = connection.read(lambda runner: leases.count_attached(bound(runner, header)))
+        leases.refuse_if_attached(attached, f"Repairing {name!r}")
+    head = replace(head, revision=head.revision + 1)
+    with staged(connection, table, progress) as key:
+        if not publish(
+            connection, name, key, header, head, Entry("repair", Difference(), head.marks)
+        ):
+            raise StoreError(f"The lattice {name!r} was edited during the repair. Run it again.")
+    return replace(result, revision=head.revision, repaired=True)
+
+
+def _differences(
+    runner: Runner, header: Header, head: Head, table: Table, progress: Progress
+) -> Iterator[str]:
+    counts = ("objects", "attributes", "incidences", "concepts", "links")
+    infos = header.info, head.info(header.info.name)
+    yield from _compare("the lattice", counts, *([getattr(i, n) for n in counts] for i in infos))
+    yield from _concept_differences(runner, table, progress)
+
+    blueprint, context = table.blueprint, table.blueprint.context
+    ids = [[id] for id in id_texts(table.concepts.ids)] + [[]]
+    columns = (context.supports, blueprint.ranks, blueprint.hashes, table.attribute_concepts)
+    expected: dict[tuple[str, str], list[Any]] = {
+        ("end", "TOP"): [[blueprint.top_id]],
+        ("end", "BOTTOM"): [[blueprint.bottom_id] if blueprint.bottom_id else []],
+    }
+    for name, at in zip(context.objects, table.object_concepts.tolist(), strict=True):
+        expected["object", name] = [ids[at]]
+    for name, (*facts, at) in zip(
+        context.attributes, np.column_stack(columns).tolist(), strict=True
+    ):
+        expected["attribute", name] = [*facts, ids[at]]
+    for kind, name, facts in runner.run("store/all_names"):
+        subject = name if kind == "end" else f"{kind} {name!r}"
+        yield from _compare(subject, _NAME_FACTS[kind], facts, expected[kind, name])
+
+    progress("Deriving the tree", 0, 1)
+    ranks = dict(zip(context.attributes, blueprint.ranks.tolist(), strict=True))
+    for id, parent in runner.run("tree/derive", ranks=ranks):
+        yield f"concept {id}: by the stored links, its tree parent should be {parent}"
+
+
+def _concept_differences(runner: Runner, table: Table, progress: Progress) -> Iterator[str]:
+    concepts = table.concepts
+    by_lower = np.lexsort((concepts.ids[concepts.upper], concepts.lower))
+    uppers = concepts.ids[concepts.upper[by_lower]]
+    starts = np.searchsorted(concepts.lower[by_lower], np.arange(len(concepts.ids) + 1)).tolist()
+    seen, done = np.zeros(len(concepts.ids), np.bool_), 0
+    records = runner.run("store/all_concepts")
+    while batch := [record[0] for record in records.fetch(_BATCH)]:
+        positions = find_all(table.by_id, np.array([parse_id(row[0]) for row in batch], np.int64))
+        for at in np.flatnonzero(positions == NONE).tolist():
+            yield f"concept {batch[at][0]} with the intent {batch[at][1]} should not be there"
+        batch = [row for row, at in zip(batch, positions.tolist(), strict=True) if at != NONE]
+        positions = positions[positions != NONE]
+        seen[positions] = True
+        expected = zip(
+            intents_of(table, positions),
+            concepts.supports[positions].tolist(),
+            labels_of(table, positions),
+            (uppers[starts[at] : starts[at + 1]].tolist() for at in positions.tolist()),
+            ([] if id == NONE else [str(id)] for id in concepts.parents[positions].tolist()),
+            strict=True,
+        )
+        for (id, intent, support, label, above, parents), wanted in zip(
+            batch, expected, strict=True
+        ):
+            facts = intent, support, label, sorted(map(parse_id, above)), parents
+            if facts != wanted:
+                yield from _compare(f"concept {id}", _CONCEPT_FACTS, facts, wanted)
+        done += len(batch)
+        progress("Verifying", done, len(seen))
+    for positions in batches(np.flatnonzero(~seen)):
+        for concept in concept_records(table, positions):
+            yield f"concept {concept.id} with the intent {list(concept.intent)} is missing"
+
+
+def _compare(subject: str, names: tuple[str, ...], found: Any, wanted: Any) -> Iterator[str]:
+    for name, stored, right in zip(names, found, wanted, strict=True):
+        if stored != right:
+            yield f"{subject}: {name} stored as {stored}, should be {right}"
