@@ -1,0 +1,146 @@
+"""Shapes at fixed places, which Graphviz measures and renders. Units are points, y pointing up."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pygraphviz
+from numpy.typing import NDArray
+
+Points = NDArray[np.float64]
+Pair = tuple[float, float] | Points
+
+INK, GREY, LINE, FAINT = "#1c2430", "#5b6675", "#8f9aa8", "#d5dae1"
+ATTRIBUTE, OBJECT, MARK = "#174f9e", "#7a4a12", "#d9480f"
+_FONT = "Arial,Helvetica,sans-serif"
+_TEXT = {"shape": "box", "fontname": _FONT, "fontsize": 11, "width": 0, "height": 0}
+_MARGIN = "0.03,0.01"
+# Twice the size, for sharp screens, as far as the pixels allow.
+_DPI, _MOST_PIXELS, _LONGEST_SIDE = 192, 25_000_000, 30_000
+
+
+class Canvas:
+    """Lines lie under everything; the rest is stacked in the order given."""
+
+    def __init__(self, note: str = "") -> None:
+        self.note = note
+        self._statements: list[str] = []
+        self._characters: set[str] = set()
+        self._low, self._high = np.full(2, np.inf), np.full(2, -np.inf)
+
+    def shape(self, at: Pair, size: Pair, text: str, **style: Any) -> None:
+        """A box, or what the Graphviz attributes in `style` make it, with text at its middle."""
+        middle, half = np.array(at), np.array(size) / 2
+        self._low = np.minimum(self._low, middle - half)
+        self._high = np.maximum(self._high, middle + half)
+        self._characters.update(text)
+        box = {"pos": _point(at), "width": size[0] / 72, "height": size[1] / 72, "label": text}
+        self._statements.append(f"n{len(self._statements)} {_list(box | style)}")
+
+    def line(self, curve: Points, **style: Any) -> None:
+        """A cubic Bézier curve, by its control points."""
+        self._statements.append(f"o -- o {_list({'pos': ' '.join(map(_point, curve))} | style)}")
+
+    def caption(self, *rows: Sequence[tuple[str, Mapping[str, Any]]]) -> None:
+        """Put rows of styled pieces, and then the note, under all that is there."""
+        low, high = (self._low, self._high) if self._statements else np.zeros((2, 2))
+        centre, y = (low[0] + high[0]) / 2, low[1] - 26
+        sentences = re.split(r"(?<=\.) ", self.note) if self.note else []
+        for row in (*rows, *([(it, {"fontcolor": INK})] for it in sentences)):
+            sizes = measure([text for text, _ in row], margin="0.02,0.01")
+            for size, (_, style) in zip(sizes, row, strict=True):
+                size[0] += 12 * ("fillcolor" in style)
+            x = centre - sizes[:, 0].sum() / 2
+            for (text, style), (width, _) in zip(row, sizes, strict=True):
+                plain = {"fontcolor": GREY, "penwidth": 0, "class": "caption"}
+                self.shape((x + width / 2, y), (width, 15), text, **plain | dict(style))
+                x += width
+            y -= 19
+
+    def render(self, format: str) -> bytes:
+        dpi = 72.0
+        width, height = (self._high - self._low + 40) / 72
+        if format == "png":
+            dpi = min(_DPI, (_MOST_PIXELS / width / height) ** 0.5)
+            dpi = min(dpi, _LONGEST_SIDE / max(width, height))
+        page = {"outputorder": "edgesfirst", "pad": 0.22, "bgcolor": "white", "dpi": dpi}
+        graph = parse(
+            f"graph lattice {{ graph {_list(page)} "
+            f"node {_list(_TEXT | {'fixedsize': 'shape', 'margin': 0, 'fontcolor': INK})} "
+            f'o [pos="{_point(self._low)}" style=invis label="" shape=point]',
+            *self._statements,
+            "}",
+        )
+        picture: bytes = graph.draw(format=format, prog="nop2")
+        # Viewers would show Graphviz's own names for the shapes as tooltips.
+        return re.sub(rb"<title>.*?</title>\n", b"", picture) if format == "svg" else picture
+
+    def missing_glyphs(self) -> list[str]:
+        """The characters that no font has. The renderer strokes a box for each, and fills the rest.
+
+        So each is drawn in a colour of its own, and the colours of the strokes tell them.
+        """
+        characters, probe = sorted(it for it in self._characters if not it.isspace()), Canvas()
+        for number, character in enumerate(characters):
+            probe.shape((0, 0), (20, 20), character, shape="plain", fontcolor=f"#{number:06x}")
+        strokes = re.findall(
+            r'stroke(?::|=")rgb\(([\d.]+)%, ?([\d.]+)%, ?([\d.]+)%\)',
+            probe.render("svg:cairo").decode(),
+        )
+        numbers = {int.from_bytes(round(float(it) * 2.55) for it in rgb) for rgb in strokes}
+        return [character for number, character in enumerate(characters) if number in numbers]
+
+
+def measure(texts: Sequence[str], **style: Any) -> Points:
+    """The width and height of each text. An empty one takes no room."""
+    graph = parse(
+        f"graph {{ node {_list(_TEXT | {'margin': _MARGIN, 'pos': '0,0'} | style)}",
+        *(f"{number} {_list({'label': text})}" for number, text in enumerate(texts)),
+        "}",
+    )
+    graph.layout("nop2")
+    nodes = [graph.get_node(number).attr for number in range(len(texts))]
+    sizes = np.array([(it["width"], it["height"]) for it in nodes], float).reshape(-1, 2)
+    return 72 * sizes * np.array([bool(text) for text in texts])[:, None]
+
+
+def parse(*statements: str) -> Any:
+    _load_fonts()
+    return pygraphviz.AGraph(string="\n".join(statements))
+
+
+@cache
+def _load_fonts() -> None:
+    """Graphviz's wheel has an old Fontconfig, which complains of a newer system's settings."""
+    with Path(os.devnull).open("wb") as nowhere:
+        stderr = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            pygraphviz.AGraph(string=f'graph {{ a [fontname="{_FONT}"] }}').layout("dot")
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
+
+
+def placed(graph: Any, count: int) -> Points:
+    """Where dot puts the nodes named 0, 1, 2 and so on."""
+    graph.layout("dot")
+    return np.array([graph.get_node(it).attr["pos"].split(",") for it in range(count)], float)
+
+
+def _point(point: Pair) -> str:
+    return f"{point[0]:.2f},{point[1]:.2f}"
+
+
+def _list(attributes: Mapping[str, Any]) -> str:
+    return f"[{' '.join(f'{name}={_quoted(value)}' for name, value in attributes.items())}]"
+
+
+def _quoted(value: Any) -> str:
+    """Graphviz reads entities and backslash codes in text, and XML forbids two more characters."""
+    text = str(value).replace("&", "&amp;").replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + re.sub("[\ufffe\uffff]", "\ufffd", text).replace("\n", "\\n") + '"'

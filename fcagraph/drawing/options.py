@@ -1,0 +1,30 @@
+"""What a drawing may be asked for."""
+
+from pathlib import Path
+
+from fcagraph.errors import InputError
+from fcagraph.formats.atomic import format_suffix
+
+# As many concepts as a page can show, and as many as a layout takes a few seconds for.
+DEFAULT_CONCEPTS, MOST_CONCEPTS = 50, 1000
+
+
+def picture_format(path: str | Path) -> str:
+    suffix = format_suffix(path)
+    if suffix not in (".svg", ".png", ".pdf"):
+        raise InputError(f"Cannot tell how to draw {path}. End its name in .svg, .png or .pdf.")
+    return suffix[1:]
+
+
+def check_options(labels: str, max_concepts: int, around: bool, depth: int | None) -> None:
+    if labels not in ("reduced", "full"):
+        raise InputError(f"Labels are 'reduced' or 'full', not {labels!r}.")
+    if not 1 <= max_concepts <= MOST_CONCEPTS:
+        raise InputError(
+            f"A drawing holds from 1 to {MOST_CONCEPTS:,} concepts, not {max_concepts:,}. "
+            "fcagraph explore shows a lattice of any size."
+        )
+    if depth is not None and not around:
+        raise InputError("--depth counts links from a concept, so it needs --around.")
+    if depth is not None and depth < 1:
+        raise InputError(f"The depth must be at least 1, not {depth}.")
