@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
 from fcagraph.edits.editable import Editable, Names
+from fcagraph.questions import Questions
 from fcagraph.records import Explanation, Info, TreeNode, TreePath
 from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY, Walk, check_decays, list_nodes, list_paths
 
@@ -19,17 +19,12 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 
-class BaseLattice(Editable):
+class BaseLattice(Editable, Questions):
     """A concept lattice with its context and its concept tree. Each answer is of one revision."""
 
     @abstractmethod
     def info(self) -> Info:
         """The revision and the counts."""
-
-    @property
-    @abstractmethod
-    def blueprint(self) -> Blueprint:
-        """The context, the threshold and the attribute order."""
 
     @abstractmethod
     def table(self) -> "Table":
@@ -127,7 +122,7 @@ class BaseLattice(Editable):
         return Attenuation(self, stop, protect, (leaf_decay, branch_decay))
 
     def export(self, path: str | Path, what: str | None = None) -> None:
-        """Write the `"context"`, the `"lattice"` or the `"tree"`, in the format of the file's ending.
+        """Write the `"context"`, the `"lattice"` or the `"tree"`, as the file's ending says.
 
         By default that is the lattice for GraphML and DOT, and otherwise the context.
         """

@@ -11,9 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from fcagraph.errors import InputError
 from fcagraph.formats.record import Record, Report, naming
 from fcagraph.names import check_names, name_list, unknown
-from fcagraph.reporting import log
+from fcagraph.reporting import Progress, log, silent
 
 if TYPE_CHECKING:
+    from fcagraph.analysis.cover import Cover
+    from fcagraph.analysis.implications import Implication
+    from fcagraph.analysis.implies import Verdict
+    from fcagraph.analysis.redundant import Redundancy
+    from fcagraph.analysis.similar import Similar
     from fcagraph.formats.atomic import Target
     from fcagraph.formats.source import Readable
 
@@ -212,6 +217,45 @@ class Context:
         """The attributes that all these objects have."""
         wanted = self.number_objects(objects)
         return _shared(self.attributes, self.crosses, self.cross_objects, wanted)
+
+    def implies(
+        self,
+        premise: str | Iterable[str],
+        conclusion: str | Iterable[str],
+        *,
+        limit: int | None = None,
+    ) -> "Verdict":
+        """Whether all objects with the premise have the conclusion, and `limit` that do not."""
+        from fcagraph.analysis.implies import implies
+
+        return implies(self, premise, conclusion, limit=limit)
+
+    def implications(self, **options: Any) -> "list[Implication]":
+        """The Duquenne-Guigues basis. `analysis.implications` explains the options: `min_support`,
+        `max_premise`, `max_implications`, `max_concepts` and `progress`."""
+        from fcagraph.analysis.implications import implications
+
+        return implications(self, **options)
+
+    def similar(self, name: str, *, limit: int | None = 10) -> "list[Similar]":
+        """The objects most like this one by the Jaccard index, and in what."""
+        from fcagraph.analysis.similar import similar
+
+        return similar(self, name, limit=limit)
+
+    def cover(
+        self, *, limit: int | None = None, coverage: float = 1.0, progress: Progress = silent
+    ) -> "Cover":
+        """Concepts taken greedily, until there are `limit` or they cover that share of crosses."""
+        from fcagraph.analysis.cover import cover
+
+        return cover(self, limit=limit, coverage=coverage, progress=progress)
+
+    def redundant(self, *, progress: Progress = silent) -> "Redundancy":
+        """The objects and attributes that are duplicates, or follow from others."""
+        from fcagraph.analysis.redundant import redundant
+
+        return redundant(self, progress=progress)
 
     def write(self, path: "Target", settings: Mapping[str, Any] | None = None) -> None:
         """Save as .cxt, .csv, .tsv, .xlsx or .json, by the path's ending, whole or not at all.

@@ -7,6 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from fcagraph.analysis.memory import MemoryView
+from fcagraph.analysis.view import View
 from fcagraph.base import BaseLattice, Result
 from fcagraph.blueprint import Blueprint
 from fcagraph.construction import construct_or_advise
@@ -51,6 +53,7 @@ class Lattice(BaseLattice):
 
     def __init__(self, blueprint: Blueprint, diagram: Diagram) -> None:
         self.diagram = diagram
+        self._view: MemoryView | None = None
         self._head = Head(blueprint, 1, *measure(blueprint, diagram), FIRST_MARKS)
         self._entries, self._times = (
             [Entry("build", Difference(), FIRST_MARKS)],
@@ -112,6 +115,11 @@ class Lattice(BaseLattice):
 
     def __repr__(self) -> str:
         return f"<Lattice: {len(self):,} concepts, {self.link_count:,} links>"
+
+    def _ask(self, question: Callable[[View], Result]) -> Result:
+        if self._view is None or self._view.info.revision != self._head.revision:
+            self._view = MemoryView(self._head, self.diagram, self._index)
+        return question(self._view)
 
     def _commit(self, plan: Plan, dry_run: bool = False, yes: bool = False) -> Change:
         proposal = propose(self._head, lambda first, last: self._entries[first - 1 : last], plan)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
+from fcagraph.analysis.view import View
 from fcagraph.base import BaseLattice
 from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
@@ -12,6 +13,7 @@ from fcagraph.ids import no_tree_node
 from fcagraph.names import unknown
 from fcagraph.records import Explanation, Info, Revision, Term
 from fcagraph.reporting import Progress
+from fcagraph.store import library
 from fcagraph.store.connection import Connection, Result, Runner
 from fcagraph.store.header import Header, read_header
 from fcagraph.store.leases import sweep_expired
@@ -23,6 +25,7 @@ from fcagraph.store.reading import (
     read_reading,
     read_revision,
 )
+from fcagraph.store.view import StoredView
 from fcagraph.tree import Walk, strongest_first
 
 if TYPE_CHECKING:
@@ -84,11 +87,28 @@ class StoredLattice(BaseLattice):
 
         return verify(self._connection, self.name, self._progress, repair, yes)
 
+    def query(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        """Run a query of the library on one revision. `library.queries()` lists them."""
+        chosen = library.query(query)
+        return self._read(
+            lambda runner, header: runner.rows(
+                chosen.path, **chosen.values(_own(chosen, header) | parameters)
+            )
+        )
+
+    def query_text(self, query: str, /, **parameters: Any) -> str:
+        """A query of the library, or one such as `"tree/children"`, after its `:param` lines."""
+        chosen = library.query(query)
+        return self._read(lambda _, header: chosen.script(_own(chosen, header) | parameters))
+
     def __repr__(self) -> str:
         return f"<StoredLattice {self.name!r} in {self._connection.place}>"
 
     def _read(self, work: Work[Result]) -> Result:
         return read_revision(self._connection, self.name, work)
+
+    def _ask(self, question: Callable[[View], Result]) -> Result:
+        return self._read(lambda runner, header: question(StoredView(runner, header.info)))
 
     def _requery(self) -> Context:
         query = self.reading.get("cypher")
@@ -161,6 +181,12 @@ class StoredLattice(BaseLattice):
             )
 
         return self._read(read)
+
+
+def _own(query: library.Query, header: Header) -> dict[str, Any]:
+    """The parameters by which a query names its lattice."""
+    own = {"name": header.info.name, "key": header.key}
+    return {name: value for name, value in own.items() if name in query.parameters}
 
 
 def _ranks(runner: Runner) -> dict[str, int]:

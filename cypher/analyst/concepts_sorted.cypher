@@ -1,0 +1,44 @@
+// Purpose: a page of concepts in any order, perhaps only of those that introduce an object or an
+//   attribute, which form the AOC-poset. Those are reached from the context.
+// Parameters: name; sort, 'support', 'size' or 'stability', largest first unless reverse is true;
+//   introducing, 'objects', 'attributes', 'any' or null for all concepts; and as in concepts:
+//   attributes, minSupport, maxSupport, minSize, maxSize, offset, limit.
+// Result: id, intent, support.
+MATCH (l:ConceptLattice {name: $name})
+CALL (l) {
+  WITH l WHERE $introducing IS NULL
+  MATCH (c:FormalConcept {latticeKey: l.key})
+  USING INDEX c:FormalConcept(latticeKey, support)
+  WHERE c.support >= $minSupport
+  RETURN c
+  UNION
+  WITH l WHERE $introducing IN ['objects', 'any']
+  MATCH (o:FormalObject {latticeKey: l.key})-[:INSTANCE_OF]->(c:FormalConcept)
+  USING INDEX o:FormalObject(latticeKey, name)
+  WHERE o.name IS NOT NULL
+  RETURN c
+  UNION
+  WITH l WHERE $introducing IN ['attributes', 'any']
+  MATCH (a:FormalAttribute {latticeKey: l.key})<-[:INTRODUCES]-(c:FormalConcept)
+  USING INDEX a:FormalAttribute(latticeKey, name)
+  WHERE a.name IS NOT NULL
+  RETURN c
+}
+WITH l, c WHERE $minSupport <= c.support <= coalesce($maxSupport, l.objects)
+  AND ($minSize = 0 AND $maxSize IS NULL
+       OR $minSize <= size(c.intent) <= coalesce($maxSize, l.attributes))
+  AND all(a IN $attributes WHERE a IN c.intent)
+WITH c, CASE $sort
+  WHEN 'support' THEN c.support
+  WHEN 'size' THEN size(c.intent)
+  WHEN 'stability' THEN c.support - coalesce(
+    head(COLLECT {
+      MATCH (c)<-[:SUBCONCEPT_OF]-(lower:FormalConcept)
+      RETURN lower.support AS support ORDER BY support DESC LIMIT 1
+    }),
+    CASE WHEN size(c.intent) = l.attributes OR c.support = 0 THEN 0
+         WHEN c.support < l.minSupport THEN c.support - 1 ELSE l.minSupport - 1 END)
+END AS value
+ORDER BY CASE WHEN $reverse THEN value ELSE -value END, c.support DESC, toInteger(c.id)
+SKIP $offset LIMIT coalesce($limit, 2000000000)
+RETURN c.id AS id, c.intent AS intent, c.support AS support

@@ -1,0 +1,12 @@
+// Purpose: the names of all objects or of all attributes.
+// Parameters: name; kind, 'object' or 'attribute'.
+// Result: names, one list.
+MATCH (l:ConceptLattice {name: $name})
+RETURN CASE $kind
+  WHEN 'object' THEN COLLECT {
+    MATCH (o:FormalObject {latticeKey: l.key}) WHERE o.name IS NOT NULL RETURN o.name
+  }
+  WHEN 'attribute' THEN COLLECT {
+    MATCH (a:FormalAttribute {latticeKey: l.key}) WHERE a.name IS NOT NULL RETURN a.name
+  }
+END AS names

@@ -1,0 +1,33 @@
+// Purpose: the rules that nearly hold: the Luxenburger basis, one rule for each cover link. The
+//   premise is the upper intent, and the conclusion is what the lower one adds.
+// Parameters: name; minSupport, a count; minConfidence; limit, or null for all.
+// Result: premise, conclusion, support (of both), confidence and lift, by falling confidence and
+//   then support. An iceberg gives only the rules that reach its threshold.
+MATCH (l:ConceptLattice {name: $name})
+CALL (l) {
+  MATCH (lower:FormalConcept {latticeKey: l.key})
+  USING INDEX lower:FormalConcept(latticeKey, support)
+  WHERE lower.support >= CASE WHEN $minSupport > 1 THEN $minSupport ELSE 1 END
+  MATCH (lower)-[:SUBCONCEPT_OF]->(upper)
+  WITH lower, upper, toFloat(lower.support) / upper.support AS confidence
+  WHERE confidence >= $minConfidence AND upper:FormalConcept
+  RETURN lower, upper, confidence
+  ORDER BY confidence DESC, lower.support DESC, toInteger(upper.id), toInteger(lower.id)
+  LIMIT coalesce($limit, 2000000000)
+}
+WITH l, lower, upper, confidence, upper.intent AS premise
+WITH l, [a IN lower.intent WHERE NOT a IN premise] AS conclusion,
+     collect({lower: lower, upper: upper, premise: premise, confidence: confidence}) AS rules
+// A conclusion need not be an intent. Its concept is the highest above the rule's that has it.
+WITH l, conclusion, rules, rules[0].lower AS start
+WITH l, conclusion, rules,
+  reduce(c = start, step IN start.intent[size(conclusion)..] | coalesce(head(COLLECT {
+    MATCH (c)-[:SUBCONCEPT_OF]->(above:FormalConcept)
+    WITH above, above.intent AS intent
+    WHERE all(a IN conclusion WHERE a IN intent)
+    RETURN above LIMIT 1
+  }), c)).support AS expected
+UNWIND rules AS rule
+RETURN rule.premise AS premise, conclusion, rule.lower.support AS support,
+       rule.confidence AS confidence, rule.confidence * l.objects / expected AS lift
+ORDER BY confidence DESC, support DESC, toInteger(rule.upper.id), toInteger(rule.lower.id)

@@ -1,0 +1,31 @@
+// Purpose: the objects most like one, by the Jaccard index of their attributes. An object without
+//   attributes is like the others without any. Exact on an iceberg too.
+// Parameters: name; object; limit, or null for all that share something.
+// Result: object, similarity, shared, missing (which it lacks) and extra (which only it has), most
+//   alike first and then by name.
+MATCH (l:ConceptLattice {name: $name})
+MATCH (one:FormalObject {latticeKey: l.key, name: $object})
+WITH l, one, COLLECT {
+  MATCH (one)-[:HAS]->(a:FormalAttribute) RETURN a.name AS name ORDER BY name
+} AS own
+CALL (l, one, own) {
+  MATCH (one)-[:HAS]->(a:FormalAttribute)
+  WITH DISTINCT a
+  MATCH (a)<-[:HAS]-(o)
+  WITH o, count(*) AS shared
+  WHERE o:FormalObject
+  RETURN o,
+    toFloat(shared) / (size(own) + COUNT { (o)-[:HAS]->(:FormalAttribute) } - shared) AS similarity
+  UNION ALL
+  WITH l WHERE own = []
+  MATCH (o:FormalObject {latticeKey: l.key})
+  WHERE o.name IS NOT NULL AND NOT EXISTS { (o)-[:HAS]->(:FormalAttribute) }
+  RETURN o, 1.0 AS similarity
+}
+WITH o, own, similarity WHERE o <> one
+WITH o, own, similarity ORDER BY similarity DESC, o.name LIMIT coalesce($limit, 2000000000)
+WITH o, own, similarity, COLLECT {
+  MATCH (o)-[:HAS]->(a:FormalAttribute) RETURN a.name AS name ORDER BY name
+} AS row
+RETURN o.name AS object, similarity, [a IN own WHERE a IN row] AS shared,
+       [a IN own WHERE NOT a IN row] AS missing, [a IN row WHERE NOT a IN own] AS extra

@@ -1,0 +1,20 @@
+// Purpose: how robust some concepts are. Δ is the least number of objects that a concept loses if
+//   it gains an attribute; at the bottom it is the support. On an iceberg, a concept with no
+//   stored lower neighbour has only a bound, Δ > support - threshold. concepts_sorted ranks by Δ.
+// Parameters: name; ids.
+// Result: id; delta; exact, false if delta is the least that Δ can be; and what the concept
+//   introduces: ownObjects and ownAttributes.
+MATCH (l:ConceptLattice {name: $name})
+UNWIND $ids AS id
+MATCH (c:FormalConcept {latticeKey: l.key, id: id})
+CALL (c) { MATCH (c)<-[:SUBCONCEPT_OF]-(lower:FormalConcept) RETURN max(lower.support) AS next }
+WITH id, c, next,
+  CASE WHEN EXISTS { (c)<-[:BOTTOM]-(l) } OR c.support = 0 THEN 0
+       WHEN c.support < l.minSupport THEN c.support - 1 ELSE l.minSupport - 1 END AS hidden
+RETURN id, c.support - coalesce(next, hidden) AS delta, next IS NOT NULL OR hidden = 0 AS exact,
+  COLLECT {
+    MATCH (c)<-[:INSTANCE_OF]-(o:FormalObject) RETURN o.name AS name ORDER BY name
+  } AS ownObjects,
+  COLLECT {
+    MATCH (c)-[:INTRODUCES]->(a:FormalAttribute) RETURN a.name AS name ORDER BY name
+  } AS ownAttributes

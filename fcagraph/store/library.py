@@ -1,0 +1,158 @@
+"""The analysts' library: the queries of cypher/analyst/, and the tree's that take `$name`."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fcagraph.errors import InputError, UnknownNameError
+from fcagraph.ids import concept_id
+from fcagraph.names import unknown
+from fcagraph.store.queries import names_in, source
+from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY
+
+_FROM_THE_TREE = {"coupling": "tree/coupling", "explain_coupling": "tree/explain"}
+
+# A parameter means the same in every query. These may be left out.
+DEFAULTS: Mapping[str, Any] = {
+    "attributes": [],
+    "objects": [],
+    "premise": [],
+    "sort": "support",
+    "reverse": False,
+    "introducing": None,
+    "minSupport": 0,
+    "maxSupport": None,
+    "minSize": 0,
+    "maxSize": None,
+    "minConfidence": 0.8,
+    "offset": 0,
+    "limit": None,
+    "leafDecay": LEAF_DECAY,
+    "branchDecay": BRANCH_DECAY,
+}
+# Values that suit examples/animals.csv.
+SAMPLES: Mapping[str, Any] = {
+    **DEFAULTS,
+    "name": "animals",
+    "attributes": ["swims"],
+    "premise": ["lays eggs"],
+    "conclusion": ["feathers"],
+    "attribute": "swims",
+    "object": "duck",
+    "id": concept_id(["swims"]),
+    "ids": [concept_id(["swims"]), concept_id(["fur"])],
+    "kind": "attribute",
+    "text": "ea",
+    "limit": 25,
+}
+_SAMPLES_FOR = {"nearest": {"attributes": ["flies", "swims", "fur"]}}
+_LISTS = ("attributes", "objects", "premise", "conclusion", "ids")
+_TEXTS = ("id", "attribute", "object", "text")
+# tree/explain takes no null for its limit.
+_DEFAULTS_FOR = {"tree/explain": {"limit": 2_000_000_000}}
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A query of the library. `path` is its place under cypher/, without the ending."""
+
+    name: str
+    purpose: str
+    parameters: tuple[str, ...]
+    path: str
+
+    @property
+    def text(self) -> str:
+        """The file, as written."""
+        return source(self.path)
+
+    def values(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Every parameter's value. One name stands for a list of one, and a number for a name."""
+        for parameter in given.keys() - self.parameters:
+            error = unknown("parameter", parameter, self.parameters, f" in the query {self.name!r}")
+            raise InputError(f"{error} It takes {', '.join(self.parameters)}.")
+        values = {**DEFAULTS, **_DEFAULTS_FOR.get(self.path, {}), **given}
+        if missing := [name for name in self.parameters if name not in values]:
+            raise InputError(f"The query {self.name!r} needs a value for {', '.join(missing)}.")
+        return {name: _typed(name, values[name]) for name in self.parameters}
+
+    def script(self, given: Mapping[str, Any]) -> str:
+        """The file after a `:param` line for each parameter, for Neo4j Browser or cypher-shell."""
+        lines = (f":param {name} => {_literal(it)};\n" for name, it in self.values(given).items())
+        return f"{''.join(lines)}\n{self.text.rstrip()};\n"
+
+    def sample(self) -> str:
+        """The `script` with values that suit examples/animals.csv."""
+        samples = {**SAMPLES, **_SAMPLES_FOR.get(self.name, {})}
+        return self.script({name: samples[name] for name in self.parameters})
+
+
+def queries() -> list[Query]:
+    """The library, by name. Every query takes the lattice's `$name`."""
+    return [_read(name, path) for name, path in sorted(_paths().items())]
+
+
+def query(name: str) -> Query:
+    """A query of the library by name, or any of `analyst/` and `tree/` by its path."""
+    paths = _paths()
+    by_path = {f"{it}/{file}" for it in ("analyst", "tree") for file in names_in(it)}
+    name = name.removesuffix(".cypher")
+    if name not in paths and name not in by_path:
+        raise UnknownNameError(f"{unknown('query', name, paths)} fcagraph queries lists them.")
+    return _read(name, paths.get(name, name))
+
+
+def query_text(which: str, /, **parameters: Any) -> str:
+    """A query with these parameters, and the defaults of the others, as `:param` lines.
+
+    >>> print(query_text("coupling", name="animals")[:52])
+    :param name => "animals";
+    :param leafDecay => 0.75;
+    <BLANKLINE>
+    """
+    return query(which).script(parameters)
+
+
+def export(folder: str | Path) -> list[Path]:
+    """Write the library with sample parameters. A file with other content is never replaced."""
+    scripts = {Path(folder, f"{it.name}.cypher"): it.sample().encode() for it in queries()}
+    try:
+        for path, script in scripts.items():
+            if path.exists() and path.read_bytes() != script:
+                raise InputError(f"{path} exists and differs. Remove it, or choose another folder.")
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        for path, script in scripts.items():
+            path.write_bytes(script)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+    return list(scripts)
+
+
+def _paths() -> dict[str, str]:
+    return {name: f"analyst/{name}" for name in names_in("analyst")} | _FROM_THE_TREE
+
+
+def _read(name: str, path: str) -> Query:
+    text = source(path)
+    comment = " ".join(text.partition("// Parameters:")[0].replace("//", "").split())
+    purpose = comment.removeprefix("Purpose: ").split(". ")[0].removesuffix(".")
+    used = re.findall(r"\$(\w+)", re.sub("//.*", "", text))
+    return Query(name, purpose, tuple(dict.fromkeys(used)), path)
+
+
+def _typed(parameter: str, value: Any) -> Any:
+    if parameter in _LISTS:
+        return list(map(str, value if isinstance(value, list | tuple | set) else [value]))
+    return str(value) if parameter in _TEXTS and value is not None else value
+
+
+def _literal(value: Any) -> str:
+    """A value in Cypher, on one line."""
+    if isinstance(value, Mapping):
+        raise InputError("A map cannot be written as a :param line.")
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_literal, value))}]"
+    return json.dumps(value, ensure_ascii=not str(value).isprintable())

@@ -1,0 +1,141 @@
+"""Questions answered from the store, by the queries in cypher/analyst/."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NoReturn
+
+from fcagraph.analysis.implies import Counterexample, Verdict
+from fcagraph.analysis.similar import Similar
+from fcagraph.analysis.view import Members, Place, Selection, Surroundings, no_concept
+from fcagraph.answers import Listed, Match, NearMiss, Rule
+from fcagraph.errors import StoreError
+from fcagraph.names import unknown
+from fcagraph.records import Info
+from fcagraph.store.connection import Runner
+
+_MOST = 2_000_000_000
+
+
+class StoredView:
+    """The `View` of the revision that a runner reads."""
+
+    def __init__(self, runner: Runner, info: Info) -> None:
+        self.info, self._runner = info, runner
+
+    def find(self, attributes: list[str], objects: list[str]) -> Place:
+        rows = self._rows("find", attributes=attributes, objects=objects)
+        return Place(*rows[0]) if rows else self._refuse(attributes, objects)
+
+    def concept(self, id: str, limit: int | None) -> Surroundings:
+        if rows := self._rows("concept", id=id, limit=limit):
+            return Surroundings(*rows[0])
+        raise no_concept(id, self.info)
+
+    def extent(self, intent: Sequence[str], limit: int | None) -> Members:
+        rows = self._rows("extent", attributes=list(intent), limit=limit)
+        return Members(*rows[0]) if rows else self._refuse(intent)
+
+    def nearest(self, attributes: list[str], limit: int | None) -> list[NearMiss]:
+        rows = self._rows("nearest", attributes=attributes, limit=limit)
+        misses = (NearMiss(_names(kept), _names(dropped), count) for kept, dropped, count in rows)
+        return sorted(misses, key=lambda it: (-len(it.kept), -it.support, it.kept))
+
+    def join(self, ids: list[str]) -> Place:
+        return self._combine("join", ids)
+
+    def meet(self, ids: list[str]) -> Place:
+        return self._combine("meet", ids)
+
+    def concepts(self, selection: Selection) -> list[Listed]:
+        self._check("attribute", selection.attributes)
+        if selection.sort == "stability" and selection.limit and not selection.reverse:
+            # Δ is at most the support, so the largest concepts tell how small a winner can be.
+            end = selection.offset + selection.limit
+            sample = self._page(replace(selection, sort="support", offset=0, limit=4 * end))
+            deltas = sorted((it.delta for it in sample), reverse=True)
+            floor = deltas[end - 1] if end <= len(deltas) else 0
+            selection = replace(selection, min_support=max(selection.min_support, floor))
+        return self._page(selection)
+
+    def rules(self, min_support: int, min_confidence: float, limit: int | None) -> list[Rule]:
+        rows = self._rows(
+            "rules", minSupport=min_support, minConfidence=min_confidence, limit=limit
+        )
+        return [Rule(tuple(premise), tuple(rest), *numbers) for premise, rest, *numbers in rows]
+
+    def implies(self, premise: list[str], conclusion: list[str], limit: int | None) -> Verdict:
+        rows = self._rows("implies", premise=premise, conclusion=conclusion, limit=limit)
+        holds, support, count, failing = rows[0] if rows else self._refuse(premise + conclusion)
+        return Verdict(
+            tuple(sorted(premise)),
+            tuple(sorted(conclusion)),
+            holds,
+            support,
+            (support - count) / support if support else 1.0,
+            count,
+            tuple(Counterexample(it[0], tuple(it[1:])) for it in failing),
+        )
+
+    def similar(self, name: str, limit: int | None) -> list[Similar]:
+        rows = self._rows("similar", object=name, limit=limit)
+        if not rows:
+            self._check("object", [name])
+        return [Similar(other, score, *map(_names, parts)) for other, score, *parts in rows]
+
+    def search(self, text: str, limit: int | None) -> list[Match]:
+        return [Match(*row) for row in self._rows("search", text=text, limit=limit)]
+
+    def _rows(self, query: str, /, **parameters: Any) -> list[Any]:
+        for count in ("limit", "offset"):
+            if parameters.get(count) is not None:
+                parameters[count] = min(int(parameters[count]), _MOST)
+        return list(self._runner.run(f"analyst/{query}", **parameters))
+
+    def _combine(self, query: str, ids: list[str]) -> Place:
+        rows = self._rows(query, ids=ids)
+        for id in () if rows else ids:
+            self.concept(id, 0)
+        return Place(*rows[0]) if rows else self._refuse([])
+
+    def _page(self, selection: Selection) -> list[Listed]:
+        indexed = selection.sort == "support" and not (selection.reverse or selection.introducing)
+        rows = self._rows(
+            "concepts" if indexed else "concepts_sorted",
+            sort=selection.sort,
+            reverse=bool(selection.reverse),
+            introducing=selection.introducing,
+            attributes=selection.attributes,
+            minSupport=selection.min_support,
+            maxSupport=selection.max_support,
+            minSize=selection.min_size,
+            maxSize=selection.max_size,
+            offset=selection.offset,
+            limit=selection.limit,
+        )
+        details = self._rows("stability", ids=[id for id, _, _ in rows])
+        return [
+            Listed(id, tuple(intent), support, delta, exact, _names(objects), _names(attributes))
+            for (id, intent, support), (_, delta, exact, objects, attributes) in zip(
+                rows, details, strict=True
+            )
+        ]
+
+    def _check(self, kind: str, names: Sequence[str]) -> None:
+        known = set(self._rows("names", kind=kind)[0][0]) if names else set()
+        for name in names:
+            if name not in known:
+                raise unknown(kind, name, known)
+
+    def _refuse(self, attributes: Sequence[str], objects: Sequence[str] = ()) -> NoReturn:
+        """Say why a query gave no row."""
+        self._check("attribute", attributes)
+        self._check("object", objects)
+        raise StoreError(
+            "The stored graph was changed outside fcagraph. "
+            "fcagraph verify NAME shows how, and --repair mends it."
+        )
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    """Neo4j may order text by UTF-16 units, which is not by code point once emoji come in."""
+    return tuple(sorted(names))
