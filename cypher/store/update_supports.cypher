@@ -1,4 +1,4 @@
-// Purpose: set the supports of concepts. This is most of what an object edit writes.
+// Purpose: set the supports of concepts.
 // Parameters: key; ids and supports, as parallel lists.
 // Result: none.
 UNWIND range(0, size($ids) - 1) AS i

@@ -1,0 +1,10 @@
+// Purpose: count one object in or out of the concepts that hold it. Following the links is nearly
+//   twice as quick as finding each concept by its id.
+// Parameters: key, object (its name), step (1 or -1), skipped (numbers of nodes to leave alone).
+// Result: none.
+MATCH (o:FormalObject {latticeKey: $key, name: $object})
+USING INDEX o:FormalObject(latticeKey, name)
+MATCH (o)-[:INSTANCE_OF]->()-[:SUBCONCEPT_OF*0..]->(c)
+WITH DISTINCT c
+WHERE c.latticeKey = $key AND NOT id(c) IN $skipped
+SET c.support = c.support + $step
