@@ -21,8 +21,8 @@ from fcagraph.kernel.columns import Columns, pack_columns, select_rows
 from fcagraph.kernel.compiled import Flags, Int64s
 from fcagraph.kernel.diagram import CONCEPTS, NONE, Diagram
 from fcagraph.kernel.evaluate import closures, covers, hold_swaps, supports_and_labels
-from fcagraph.kernel.lists import Lists, join, lengths, sort_each, sums, take
-from fcagraph.kernel.tree import attribute_lists, lower_links
+from fcagraph.kernel.lists import Lists, join, sort_each, sums, take
+from fcagraph.kernel.tree import attribute_lists, lower_links, top_down
 from fcagraph.table import Concepts
 
 
@@ -47,27 +47,23 @@ def row_edit(transition: Transition, marked: Flags, limit: int) -> tuple[Concept
 
     diagram, intents = _build(transition, union, marked, limit)
     region = np.arange(diagram.used[CONCEPTS])
-    supports = diagram.concepts["support"][region].astype(np.int64)
     wanted = np.zeros(len(hashes), np.bool_)
     wanted[intents.items] = True
     columns = pack_columns(union, wanted)
     # With no marked row the region is a bare top, which need not be closed.
-    closed_at = supports if marked.any() else supports + 1
-    candidates, starts = intents, []
+    candidates, images, order, closed = intents, [], top_down(diagram), bool(marked.any())
     for version in (old, new):
         select_rows(columns, version.rows)
-        starts.append(len(candidates.offsets) - 1)
-        candidates = join(candidates, closures(columns, union, intents, closed_at))
-    sizes = lengths(candidates)
-    images = [np.where(sizes[start + region] > 0, start + region, region) for start in starts]
-    outside = len(sizes)
+        unclosed, closed_up = closures(columns, union, diagram, order, intents, closed)
+        images.append(region.copy())
+        images[-1][unclosed] = len(candidates.offsets) - 1 + np.arange(len(unclosed))
+        candidates = join(candidates, closed_up)
     candidates = join(candidates, _may_move(transition, limit))
 
     # Keep the first of equal candidates. That is the region's own, if it has one.
-    listed = np.concatenate((region, *images, np.arange(outside, len(candidates.offsets) - 1)))
-    _, first, same = np.unique(sums(candidates, hashes)[listed], True, True)
-    images = [same[len(region) * side : len(region) * (side + 1)] for side in (1, 2)]
-    candidates, stable, region = take(candidates, listed[first]), first >= len(region), same[region]
+    _, first, same = np.unique(sums(candidates, hashes), True, True)
+    candidates, stable, region = take(candidates, first), first >= len(region), same[region]
+    images = [same[image] for image in images]
     if not wanted[candidates.items].all():
         wanted[candidates.items] = True
         columns = pack_columns(union, wanted)

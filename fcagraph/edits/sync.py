@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
@@ -91,12 +92,11 @@ def _risks(current: Blueprint, baseline: Blueprint, difference: Difference) -> I
     if baseline is not current:
         by_hand, undone = between(baseline, current), difference.reversed()
         names = ("added_objects", "removed_objects", "added_attributes", "removed_attributes")
-        lost = {n: sorted(set(getattr(by_hand, n)) & set(getattr(undone, n))) for n in names}
-        rows: dict[str, dict[str, list[str]]] = {"added_crosses": {}, "removed_crosses": {}}
-        for kind, both in rows.items():
+        lost: dict[str, Any] = {n: sorted(set(getattr(by_hand, n)) & set(getattr(undone, n))) for n in names}
+        for kind in ("added_crosses", "removed_crosses"):
             for name, attribute in _cells(getattr(by_hand, kind)) & _cells(getattr(undone, kind)):
-                both.setdefault(name, []).append(attribute)
-        if discarded := replace(Difference(), **lost, **rows):
+                lost.setdefault(kind, {}).setdefault(name, []).append(attribute)
+        if discarded := Difference(**lost):
             yield f"discard edits made by hand ({discarded})"
 
 

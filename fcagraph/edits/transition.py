@@ -76,11 +76,11 @@ def apply(before: Blueprint, difference: Difference) -> Transition:
     rows = np.concatenate((rows[kept_objects], added_rows))
     offsets, crosses = take(union, rows)
     if diff.removed_attributes:
-        crosses = np.searchsorted(columns, np.arange(columns.max(initial=0) + 1))[crosses]
+        numbers = np.searchsorted(columns, np.arange(columns.max(initial=0) + 1))
+        crosses = numbers.astype(np.int32)[crosses]
 
     settings = before.settings | diff.new_settings
     objects += tuple(diff.added_objects)
-    crosses = crosses.astype(np.int32, copy=False)
     context = Context.trusted(objects, attributes, offsets, crosses, settings["reading"])
     pinned = None if settings["pinned"] is None else tuple(settings["pinned"])
     after = Blueprint(context, settings["min_support"], pinned, settings["max_concepts"])

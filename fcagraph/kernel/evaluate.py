@@ -4,6 +4,7 @@ import numpy as np
 
 from fcagraph.kernel.columns import Columns, derive, implied, is_cover, tree_label
 from fcagraph.kernel.compiled import Flags, Int32s, Int64s, jit
+from fcagraph.kernel.diagram import Diagram
 from fcagraph.kernel.lists import Lists
 
 
@@ -13,27 +14,39 @@ def _one(lists: Lists, number: int) -> Int32s:
 
 
 @jit
-def closures(columns: Columns, rows: Lists, intents: Lists, closed_at: Int64s) -> Lists:
-    """The closure of each intent, or an empty list if the intent is closed or has no object.
-
-    An intent is known to be closed if it has `closed_at` objects.
-    """
+def closures(
+    columns: Columns, rows: Lists, diagram: Diagram, order: Int64s, intents: Lists, closed: bool
+) -> tuple[Int64s, Lists]:
+    """Those concepts of a diagram whose intents have objects here but are not closed, and their
+    closures. `order` is `top_down`, and `closed` says that they are closed over all the rows."""
     attributes = len(columns.starts)
     seen, extra = np.zeros(attributes, np.bool_), np.empty(attributes + 1, np.int32)
-    offsets, items = np.zeros(len(closed_at) + 1, np.int64), np.empty(attributes, np.int32)
-    for number in range(len(closed_at)):
-        intent, end = _one(intents, number), offsets[number]
-        if 0 < derive(columns, intent) < closed_at[number]:
+    is_closed, unclosed = np.zeros(len(order), np.bool_), np.empty(len(order), np.int64)
+    offsets, items = np.zeros(len(order) + 1, np.int64), np.empty(attributes, np.int32)
+    found = 0
+    for number in order[::-1]:
+        concept, closed_below = diagram.concepts[number], 0
+        for at in range(concept["start"], concept["start"] + concept["count"]):
+            closed_below += is_closed[diagram.links[at]["lower"]]
+        # Most intents are the intersection of two closed ones, and need no look at the rows.
+        is_closed[number] = closed_below > 1
+        if is_closed[number]:
+            continue
+        intent, end = _one(intents, number), offsets[found]
+        support, count = derive(columns, intent), 0
+        if support and not (closed and support == concept["support"]):
             count = implied(columns, rows, intent, seen, extra)
-            if count:
-                if end + attributes > len(items):
-                    items = np.concatenate((items, items))
-                for part in (intent, extra[:count]):
-                    for attribute in part:
-                        items[end] = attribute
-                        end += 1
-        offsets[number + 1] = end
-    return Lists(offsets, items[: offsets[-1]])
+        is_closed[number] = support > 0 and count == 0
+        if count:
+            if end + attributes > len(items):
+                items = np.concatenate((items, items))
+            for part in (intent, extra[:count]):
+                for attribute in part:
+                    items[end] = attribute
+                    end += 1
+            unclosed[found], offsets[found + 1] = number, end
+            found += 1
+    return unclosed[:found], Lists(offsets[: found + 1], items[: offsets[found]])
 
 
 @jit

@@ -114,6 +114,9 @@ def java_flags(heap: int) -> list[str]:
         f"-Xms{2 * young // MB}m",
         f"-Xmn{young // MB}m",
         "-XX:MetaspaceSize=256m",
+        # Large pages spare a bulk write its page faults. Only Linux knows the flag.
+        "-XX:+IgnoreUnrecognizedVMOptions",
+        "-XX:+UseTransparentHugePages",
         # The jars were checked against the lock, so their classes can load unverified.
         "-XX:+UnlockDiagnosticVMOptions",
         "-XX:-BytecodeVerificationRemote",

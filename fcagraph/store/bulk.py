@@ -67,12 +67,13 @@ class BulkWriter:
                 [partial(self._crosses, part) for part in crosses],
             )
 
-        # Concepts are in order of falling support, so a link's upper end is written first.
-        by_lower = np.argsort(concepts.lower, kind="stable")
-        lower, upper = concepts.lower[by_lower], concepts.upper[by_lower]
+        # A link can be written once the later of its ends has been.
+        later = np.maximum(concepts.lower, concepts.upper)
+        ready = np.argsort(later, kind="stable")
+        lower, upper, later = concepts.lower[ready], concepts.upper[ready], later[ready]
         parents = find_all(table.by_id, concepts.parents)
         for numbers in _runs(lengths(concepts.intents)):
-            links = _slices(*np.searchsorted(lower, [numbers[0], numbers[-1] + 1]))
+            links = _slices(*np.searchsorted(later, [numbers[0], numbers[-1] + 1]))
             connections = [partial(self._links, lower[at], upper[at], parents) for at in links]
             if numbers[-1] == len(concepts.ids) - 1:
                 own = _slices(0, max(len(context.objects), len(context.attributes)))
@@ -108,19 +109,20 @@ class BulkWriter:
 
     def _batch(self, work: Callable[[Runner], Result]) -> Result:
         """Neo4j reuses the numbers of deleted nodes, so no batch may run without the lease."""
-        connection, key, tries = self._connection, self._key, []
+        connection, key, sent = self._connection, self._key, False
 
         def guarded(runner: Runner) -> list[Result]:
+            nonlocal sent
             if not leases.is_safe(runner, key):
                 return []
-            if tries:
+            if sent:
                 raise StoreError(
                     "The connection to Neo4j broke during the load. Nothing was stored; "
                     "run it again."
                 )
             result = work(runner.bind(key=key))
             # From here on the batch may be committed, and must not be written a second time.
-            tries.append(True)
+            sent = True
             return [result]
 
         while not (results := connection.write(guarded, leases.LEASE_SECONDS / 2)):

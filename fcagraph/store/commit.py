@@ -38,7 +38,7 @@ class ChangeWriter:
 
     def write(self, yes: bool) -> None:
         runner, delta, difference = self._runner, self._delta, self._transition.difference
-        was, now, old = delta.before.concepts, delta.after.concepts, self._before.context
+        was, old = delta.before.concepts, self._before.context
         gone: list[Nodes] = [
             (CONCEPT, was.ids[delta.removed]),
             (OBJECT, np.array(old.number_objects(difference.removed_objects), np.int64)),
@@ -48,6 +48,9 @@ class ChangeWriter:
         ends = [end for pair in (*lost, *gained.values()) for end in pair]
         self._locate([*gone, *ends, *(which for which, _ in updates)])
 
+        step = self._step()
+        if step == -1:
+            self._write_supports(step, difference.removed_objects, gone[CONCEPT])
         if doomed := self._flat(gone):
             if not yes:
                 leases.refuse_if_attached(leases.count_attached(runner, doomed), "This edit")
@@ -59,24 +62,42 @@ class ChangeWriter:
         if updated := self._flat([which for which, _ in updates]):
             properties = [values for _, rows in updates for values in rows]
             runner.counters("store/update_nodes", nodes=updated, properties=properties)
-        resized = delta.modified[
-            was.supports[delta.old[delta.modified]] != now.supports[delta.modified]
-        ]
-        if len(resized):
-            supports = {
-                "ids": id_texts(now.ids[resized]),
-                "supports": now.supports[resized].tolist(),
-            }
-            counters = runner.counters("store/update_supports", **supports)
-            nodes.expect(counters.properties_set, len(resized))
         self._create()
         nodes.connect(
             runner, {kind: (self._find(a), self._find(b)) for kind, (a, b) in gained.items()}
         )
+        if step != -1:
+            self._write_supports(step, difference.added_objects, self._concepts(delta.created))
         after = self._after
         if (self._before.top_id, self._before.bottom_id) != (after.top_id, after.bottom_id):
             ends_now = {"top": after.top_id, "bottom": after.bottom_id}
             runner.counters("store/write_ends", oldKey=self._header.key, **ends_now)
+
+    def _step(self) -> int:
+        """1 or -1 if the edit adds or removes one object that has a concept of its own, else 0."""
+        delta, difference = self._delta, self._transition.difference
+        rows = {*difference.added_crosses, *difference.removed_crosses}
+        names = difference.added_objects + difference.removed_objects
+        if len(names) != 1 or not rows.issubset(names):
+            return 0
+        table, step = (delta.after, 1) if difference.added_objects else (delta.before, -1)
+        own_concept = table.object_concepts[table.blueprint.context.object_numbers[names[0]]]
+        return 0 if own_concept == NONE else step
+
+    def _write_supports(self, step: int, objects: list[str], skipped: Nodes) -> None:
+        """This is most of what an object edit writes."""
+        delta, now = self._delta, self._delta.after.concepts
+        old_supports = delta.before.concepts.supports[delta.old[delta.modified]]
+        resized = delta.modified[old_supports != now.supports[delta.modified]]
+        if not len(resized):
+            return
+        if step:
+            walk = {"object": objects[0], "step": step, "skipped": self._flat([skipped])}
+            counters = self._runner.counters("store/shift_supports", **walk)
+        else:
+            ids, supports = id_texts(now.ids[resized]), now.supports[resized].tolist()
+            counters = self._runner.counters("store/update_supports", ids=ids, supports=supports)
+        nodes.expect(counters.properties_set, len(resized))
 
     def _concepts(self, positions: Int64s) -> Nodes:
         """Concepts by their positions afterwards."""
