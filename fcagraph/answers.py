@@ -8,6 +8,8 @@ from typing import Literal
 
 from fcagraph.records import Concept
 
+MIN_CONFIDENCE = 0.8
+
 
 @dataclass(frozen=True, slots=True)
 class Neighbour(Concept):

@@ -10,7 +10,7 @@ from fcagraph.analysis.implies import Verdict
 from fcagraph.analysis.similar import Similar
 from fcagraph.analysis.tables import check_count
 from fcagraph.analysis.view import Introducing, Selection, Sort, View
-from fcagraph.answers import Derived, Found, Listed, Match, Rule
+from fcagraph.answers import MIN_CONFIDENCE, Derived, Found, Listed, Match, Rule
 from fcagraph.blueprint import Blueprint, support_count
 from fcagraph.edits.editable import Names
 from fcagraph.errors import BelowThresholdError, InputError
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from fcagraph.analysis.redundant import Redundancy
 
 Answer = TypeVar("Answer")
-
-MIN_CONFIDENCE = 0.8
 
 
 class Questions(ABC):

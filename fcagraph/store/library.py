@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fcagraph.answers import MIN_CONFIDENCE
 from fcagraph.errors import InputError, UnknownNameError
 from fcagraph.ids import concept_id
 from fcagraph.names import unknown
@@ -27,7 +28,7 @@ DEFAULTS: Mapping[str, Any] = {
     "maxSupport": None,
     "minSize": 0,
     "maxSize": None,
-    "minConfidence": 0.8,
+    "minConfidence": MIN_CONFIDENCE,
     "offset": 0,
     "limit": None,
     "leafDecay": LEAF_DECAY,
@@ -68,6 +69,11 @@ class Query:
     def text(self) -> str:
         """The file, as written."""
         return source(self.path)
+
+    @property
+    def limits_rows(self) -> bool:
+        """Whether `$limit` counts its rows, rather than the entries of lists within one row."""
+        return self.name in ("concepts", "concepts_sorted", "paths", "rules", "search", "similar")
 
     def values(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Every parameter's value. One name stands for a list of one, and a number for a name."""
