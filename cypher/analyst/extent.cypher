@@ -1,7 +1,7 @@
 // Purpose: the objects that have all of some attributes. Exact on an iceberg too.
-// Parameters: name; attributes; limit, for each list of objects, or null for all.
-// Result: support; objects, by name; ownObjects, those that have nothing else, and ownObjectCount;
-//   ownAttributes, those given that no other object has. No row if a name is unknown.
+// Parameters: name; attributes.
+// Result: support; objects; ownObjects, those that have nothing else; ownAttributes, those given
+//   that no other object has. The lists are in no order. No row if a name is unknown.
 MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $attributes AS name
@@ -20,29 +20,24 @@ WITH l, c, asked, CASE WHEN c IS NULL OR c.support = 0 THEN asked ELSE COLLECT {
   RETURN a ORDER BY a.support
 } END AS tests
 WITH l, c, asked, tests[0] AS rarest, tests[1..] AS others
-WITH c, asked, CASE
+// Start from the rarest. Read a column whole, unless asking the few objects left is quicker.
+WITH l, c, asked, CASE
   WHEN c.support = 0 THEN []
   WHEN rarest IS NULL THEN COLLECT {
-    MATCH (o:FormalObject {latticeKey: l.key}) WHERE o.name IS NOT NULL RETURN o
+    MATCH (o:FormalObject {latticeKey: l.key}) WHERE o.name IS NOT NULL RETURN o.name
   }
-  ELSE COLLECT {
-    MATCH (rarest)<-[:HAS]-(o:FormalObject)
-    WHERE all(a IN others WHERE EXISTS { (o)-[:HAS]->(a) })
-    RETURN o
-  }
-END AS extent
-WITH asked, extent, CASE
-  WHEN c IS NULL THEN [o IN extent WHERE COUNT { (o)-[:HAS]->(:FormalAttribute) } = size(asked)]
-  ELSE [(c)<-[:INSTANCE_OF]-(o:FormalObject) | o]
-END AS own
-RETURN size(extent) AS support,
-  COLLECT {
-    UNWIND extent AS o RETURN o.name AS name ORDER BY name LIMIT coalesce($limit, 2000000000)
-  } AS objects,
-  COLLECT {
-    UNWIND own AS o RETURN o.name AS name ORDER BY name LIMIT coalesce($limit, 2000000000)
-  } AS ownObjects,
-  size(own) AS ownObjectCount,
-  COLLECT {
-    UNWIND asked AS a WITH a WHERE a.support = size(extent) RETURN a.name AS name ORDER BY name
-  } AS ownAttributes
+  ELSE [o IN reduce(left = [(rarest)<-[:HAS]-(o:FormalObject) | o], a IN others | CASE
+    WHEN a.support < 4 * size(left) THEN [(a)<-[:HAS]-(o) WHERE o IN left | o]
+    ELSE [o IN left WHERE EXISTS { (o)-[:HAS]->(a) }]
+  END) | o.name]
+END AS objects
+RETURN size(objects) AS support, objects, CASE
+    WHEN c IS NOT NULL THEN [(c)<-[:INSTANCE_OF]-(o:FormalObject) | o.name]
+    ELSE COLLECT {
+      UNWIND objects AS name
+      MATCH (o:FormalObject {latticeKey: l.key, name: name})
+      WHERE COUNT { (o)-[:HAS]->(:FormalAttribute) } = size(asked)
+      RETURN name
+    }
+  END AS ownObjects,
+  [a IN asked WHERE a.support = size(objects) | a.name] AS ownAttributes

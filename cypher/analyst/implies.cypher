@@ -1,7 +1,7 @@
 // Purpose: whether every object with the premise has the conclusion. Exact on an iceberg too.
-// Parameters: name; premise and conclusion, lists of attributes; limit, or null for all.
-// Result: holds; support, of the premise; counterexampleCount; counterexamples, by name, each a
-//   list of the object and then the attributes that it lacks. No row if a name is unknown.
+// Parameters: name; premise and conclusion, lists of attributes.
+// Result: holds; support, of the premise; counterexamples, a {missing, objects} for each attribute
+//   of the conclusion that some objects with the premise lack. No row if a name is unknown.
 MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $premise AS name
@@ -15,15 +15,19 @@ WITH l, COLLECT {
 WHERE size(premise) = size($premise) AND size(conclusion) = size($conclusion)
 WITH l, premise[0] AS rarest, premise[1..] AS others,
      [a IN conclusion WHERE a.support < l.objects AND NOT a IN premise] AS open
-WITH open, CASE WHEN rarest IS NULL
-  THEN COLLECT { MATCH (o:FormalObject {latticeKey: l.key}) WHERE o.name IS NOT NULL RETURN o }
-  ELSE [(rarest)<-[:HAS]-(o:FormalObject) WHERE all(a IN others WHERE EXISTS { (o)-[:HAS]->(a) }) | o]
+WITH open, CASE
+  WHEN rarest IS NULL THEN COLLECT {
+    MATCH (o:FormalObject {latticeKey: l.key}) WHERE o.name IS NOT NULL RETURN o
+  }
+  ELSE reduce(left = [(rarest)<-[:HAS]-(o:FormalObject) | o], a IN others | CASE
+    WHEN a.support < 4 * size(left) THEN [(a)<-[:HAS]-(o) WHERE o IN left | o]
+    ELSE [o IN left WHERE EXISTS { (o)-[:HAS]->(a) }]
+  END)
 END AS extent
-WITH size(extent) AS support, COLLECT {
-  UNWIND extent AS o
-  WITH o, [a IN open WHERE NOT EXISTS { (o)-[:HAS]->(a) } | a.name] AS missing
-  WHERE missing <> []
-  RETURN [o.name] + missing ORDER BY o.name
-} AS failing
-RETURN failing = [] AS holds, support, size(failing) AS counterexampleCount,
-       failing[..coalesce($limit, support)] AS counterexamples
+WITH size(extent) AS support, [a IN open | [a.name, CASE
+  WHEN a.support < 4 * size(extent)
+    THEN head([holders IN [[(a)<-[:HAS]-(o) | o]] | [o IN extent WHERE NOT o IN holders | o.name]])
+  ELSE [o IN extent WHERE NOT EXISTS { (o)-[:HAS]->(a) } | o.name]
+END]] AS lacking
+RETURN all(pair IN lacking WHERE pair[1] = []) AS holds, support,
+       [pair IN lacking WHERE pair[1] <> [] | {missing: pair[0], objects: pair[1]}] AS counterexamples

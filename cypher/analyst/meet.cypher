@@ -16,19 +16,19 @@ WITH l, COLLECT {
 WITH l, asked, asked[0] AS rarest, [a IN asked[1..] WHERE a.support < l.objects] AS others
 WITH l, asked, CASE WHEN rarest IS NULL
   THEN COLLECT { MATCH (o:FormalObject {latticeKey: l.key}) WHERE o.name IS NOT NULL RETURN o }
-  ELSE [(rarest)<-[:HAS]-(o:FormalObject) WHERE all(a IN others WHERE EXISTS { (o)-[:HAS]->(a) }) | o]
+  ELSE reduce(left = [(rarest)<-[:HAS]-(o:FormalObject) | o], a IN others | CASE
+    WHEN a.support < 4 * size(left) THEN [(a)<-[:HAS]-(o) WHERE o IN left | o]
+    ELSE [o IN left WHERE EXISTS { (o)-[:HAS]->(a) }]
+  END)
 END AS extent
 WITH l, asked, extent, extent[0] AS first
-WITH l, extent, CASE WHEN first IS NULL
-  THEN COLLECT {
-    MATCH (a:FormalAttribute {latticeKey: l.key}) WHERE a.name IS NOT NULL RETURN a ORDER BY a.name
-  }
-  ELSE COLLECT {
-    MATCH (first)-[:HAS]->(a:FormalAttribute)
-    WHERE a IN asked OR a.support >= size(extent) AND all(o IN extent WHERE EXISTS { (o)-[:HAS]->(a) })
-    RETURN a ORDER BY a.name
-  }
+WITH l, size(extent) AS support, CASE WHEN first IS NULL
+  THEN COLLECT { MATCH (a:FormalAttribute {latticeKey: l.key}) WHERE a.name IS NOT NULL RETURN a }
+  ELSE [(first)-[:HAS]->(a:FormalAttribute) WHERE a IN asked OR a.support = l.objects
+        OR a.support >= size(extent) AND all(o IN extent WHERE EXISTS { (o)-[:HAS]->(a) }) | a]
 END AS intent
-RETURN toString(reduce(id = 0, a IN intent | (id + a.hash) % 4611686018427387904)) AS id,
-  [a IN intent | a.name] AS intent,
-  CASE WHEN size(extent) >= l.minSupport OR size(extent) = l.objects THEN size(extent) END AS support
+UNWIND intent + [null] AS a
+WITH l, support, a.name AS name, a.hash AS hash ORDER BY name
+WITH l, support, collect(name) AS intent, collect(hash) AS hashes
+RETURN toString(reduce(id = 0, hash IN hashes | (id + hash) % 4611686018427387904)) AS id, intent,
+       CASE WHEN support >= l.minSupport OR support = l.objects THEN support END AS support

@@ -15,19 +15,19 @@ CALL (l) {
   ORDER BY confidence DESC, lower.support DESC, toInteger(upper.id), toInteger(lower.id)
   LIMIT coalesce($limit, 2000000000)
 }
-WITH l, lower, upper, confidence, upper.intent AS premise
-WITH l, [a IN lower.intent WHERE NOT a IN premise] AS conclusion,
-     collect({lower: lower, upper: upper, premise: premise, confidence: confidence}) AS rules
+WITH l, lower, confidence, upper.intent AS premise
+WITH l, lower, confidence, premise, [a IN lower.intent WHERE NOT a IN premise] AS conclusion
 // A conclusion need not be an intent. Its concept is the highest above the rule's that has it.
-WITH l, conclusion, rules, rules[0].lower AS start
-WITH l, conclusion, rules,
-  reduce(c = start, step IN start.intent[size(conclusion)..] | coalesce(head(COLLECT {
+WITH l, lower, confidence, premise, conclusion, CASE size(conclusion)
+  WHEN 1 THEN head(COLLECT {
+    MATCH (a:FormalAttribute {latticeKey: l.key, name: conclusion[0]}) RETURN a.support
+  })
+  ELSE reduce(c = lower, step IN premise | coalesce(head(COLLECT {
     MATCH (c)-[:SUBCONCEPT_OF]->(above:FormalConcept)
     WITH above, above.intent AS intent
     WHERE all(a IN conclusion WHERE a IN intent)
     RETURN above LIMIT 1
-  }), c)).support AS expected
-UNWIND rules AS rule
-RETURN rule.premise AS premise, conclusion, rule.lower.support AS support,
-       rule.confidence AS confidence, rule.confidence * l.objects / expected AS lift
-ORDER BY confidence DESC, support DESC, toInteger(rule.upper.id), toInteger(rule.lower.id)
+  }), c)).support
+END AS expected
+RETURN premise, conclusion, lower.support AS support, confidence,
+       confidence * l.objects / expected AS lift

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any, NoReturn
 
 from fcagraph.analysis.implies import Counterexample, Verdict
@@ -32,8 +33,11 @@ class StoredView:
         raise no_concept(id, self.info)
 
     def extent(self, intent: Sequence[str], limit: int | None) -> Members:
-        rows = self._rows("extent", attributes=list(intent), limit=limit)
-        return Members(*rows[0]) if rows else self._refuse(intent)
+        rows = self._rows("extent", attributes=list(intent))
+        support, objects, own, attributes = rows[0] if rows else self._refuse(intent)
+        return Members(
+            support, _names(objects)[:limit], _names(own)[:limit], len(own), _names(attributes)
+        )
 
     def nearest(self, attributes: list[str], limit: int | None) -> list[NearMiss]:
         rows = self._rows("nearest", attributes=attributes, limit=limit)
@@ -64,8 +68,13 @@ class StoredView:
         return [Rule(tuple(premise), tuple(rest), *numbers) for premise, rest, *numbers in rows]
 
     def implies(self, premise: list[str], conclusion: list[str], limit: int | None) -> Verdict:
-        rows = self._rows("implies", premise=premise, conclusion=conclusion, limit=limit)
-        holds, support, count, failing = rows[0] if rows else self._refuse(premise + conclusion)
+        rows = self._rows("implies", premise=premise, conclusion=conclusion)
+        holds, support, lacking = rows[0] if rows else self._refuse(premise + conclusion)
+        missing: dict[str, tuple[str, ...]] = {}
+        for it in sorted(lacking, key=itemgetter("missing")):
+            own = (it["missing"],)
+            missing |= {name: missing.get(name, ()) + own for name in it["objects"]}
+        count, listed = len(missing), _names(missing)[:limit]
         return Verdict(
             tuple(sorted(premise)),
             tuple(sorted(conclusion)),
@@ -73,7 +82,7 @@ class StoredView:
             support,
             (support - count) / support if support else 1.0,
             count,
-            tuple(Counterexample(it[0], tuple(it[1:])) for it in failing),
+            tuple(map(Counterexample, listed, map(missing.__getitem__, listed))),
         )
 
     def similar(self, name: str, limit: int | None) -> list[Similar]:
