@@ -111,6 +111,11 @@ class Blueprint:
             "reading": {k: v for k, v in self.context.reading.items() if k != "settings"},
         }
 
+    @property
+    def backup_settings(self) -> dict[str, Any]:
+        """What a JSON export carries beside the context, and `of` reads back."""
+        return {"min_support": self.min_support, "order": self.settings["pinned"]}
+
 
 def support_count(min_support: int | str, objects: int) -> int:
     """A count of objects, from a count or from a percentage such as `"60%"`, rounded up."""

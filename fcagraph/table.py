@@ -1,6 +1,6 @@
 """Concepts as columns of arrays: the form in which they are compared, stored and listed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -121,6 +121,14 @@ def concept_records(table: Table, positions: Int64s) -> list[Concept]:
 
 def link_records(table: Table, lower: Int64s, upper: Int64s) -> list[Link]:
     return list(map(Link, id_texts(table.concepts.ids[lower]), id_texts(table.concepts.ids[upper])))
+
+
+def upper_lists(table: Table) -> Callable[[int], list[int]]:
+    """A function from a concept's position to the ids of its upper neighbours, ascending."""
+    concepts = table.concepts
+    uppers = concepts.ids[concepts.upper[np.argsort(concepts.lower, kind="stable")]]
+    starts = [0, *np.cumsum(np.bincount(concepts.lower, minlength=len(concepts.ids))).tolist()]
+    return lambda at: sorted(uppers[starts[at] : starts[at + 1]].tolist())
 
 
 def batches(positions: Int64s, size: int = 20_000) -> Iterator[Int64s]:

@@ -1,5 +1,7 @@
 """The `fcagraph` command. Modules here import the library inside their commands, to start fast."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -48,6 +50,10 @@ def main() -> None:
     """Run a command, and tell an expected failure in a sentence."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Imports make many objects and no garbage. Collecting them, at the exit too, takes a quarter
+    # of a short command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     handler = NoticeHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -18,15 +18,16 @@ Object = Annotated[str, typer.Argument(metavar="OBJECT")]
 Attributes = Annotated[list[str] | None, typer.Argument(metavar="[ATTRIBUTE]...")]
 
 
-def report(session: Session, name: str, change: "Change", as_json: bool) -> None:
+def describe(session: Session, name: str, change: "Change") -> str:
     if not change:
-        outcome = f"Nothing to change: {name!r} stays at revision {change.revision}."
-    elif change.applied:
-        outcome = (
-            f"Revision {change.revision} of {name!r} in {session.store.place}: {change.summary}"
-        )
-    else:
-        outcome = f"Dry run, nothing written: {change.summary}"
+        return f"Nothing to change: {name!r} stays at revision {change.revision}."
+    if change.applied:
+        return f"Revision {change.revision} of {name!r} in {session.store.place}: {change.summary}"
+    return f"Dry run, nothing written: {change.summary}"
+
+
+def report(session: Session, name: str, change: "Change", as_json: bool) -> None:
+    outcome = describe(session, name, change)
     if as_json:
         notice(outcome)
         print_json(change.to_dict())

@@ -1,12 +1,14 @@
 """Commands on the concept tree."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from fcagraph.cli.options import BranchDecay, LeafDecay, Name, Session, with_session
-from fcagraph.cli.output import Csv, Json, Limit, fetch_limit, print_rows
-from fcagraph.records import label_text
+from fcagraph.cli.output import Csv, Json, Limit, fetch_limit, notice, print_rows
+from fcagraph.records import Explanation, label_text
+from fcagraph.reporting import counted
 from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY, check_decays
 
 app = typer.Typer()
@@ -61,8 +63,7 @@ def paths(
         print_rows(found, as_json=as_json, as_csv=as_csv, limit=limit)
         return
     rows = [
-        {"support": it.support, "length": len(it.labels), "path": it.text(" > ") or "(root)"}
-        for it in found
+        {"support": it.support, "length": len(it.labels), "path": _path(it.labels)} for it in found
     ]
     print_rows(rows, limit=limit)
 
@@ -74,6 +75,10 @@ def coupling(
     name: Name,
     leaf_decay: LeafDecay = LEAF_DECAY,
     branch_decay: BranchDecay = BRANCH_DECAY,
+    explain: Annotated[
+        str | None,
+        typer.Option(metavar="ATTRIBUTE", help="Show the nodes and paths that its value sums."),
+    ] = None,
     limit: Limit = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -83,6 +88,36 @@ def coupling(
     Example: fcagraph coupling animals
     """
     check_decays(leaf_decay, branch_decay)
+    if explain is not None:
+        wanted = fetch_limit(limit, as_json or as_csv)
+        found = session.store[name].explain_coupling(explain, leaf_decay, branch_decay, wanted)
+        _print_explanation(found, limit, as_json, as_csv)
+        return
     values = session.store[name].coupling(leaf_decay, branch_decay)
     rows = [{"attribute": attribute, "coupling": value} for attribute, value in values.items()]
     print_rows(rows, as_json=as_json, as_csv=as_csv, limit=limit)
+
+
+def _print_explanation(found: Explanation, limit: int | None, as_json: bool, as_csv: bool) -> None:
+    total = f"{found.coupling:,.6f}, the sum of {counted(found.term_count, 'share')} ψ · λ^L"
+    notice(f"The coupling of {found.attribute!r} is {total}.")
+    rows = [
+        {
+            "share": it.share,
+            "ψ": it.psi,
+            "λ": it.decay,
+            "L": it.depth,
+            "path": _path(it.path, it.depth),
+        }
+        for it in found.terms
+    ]
+    shown = found.terms if as_json or as_csv else rows
+    print_rows(shown, as_json=as_json, as_csv=as_csv, limit=limit, empty="It is on no tree node.")
+
+
+def _path(labels: Sequence[Sequence[str]], marked: int = 0) -> str:
+    """The node at depth `marked` is put in brackets."""
+    texts = [label_text(label) for label in labels]
+    if marked:
+        texts[marked - 1] = f"[{texts[marked - 1]}]"
+    return " > ".join(texts) or "(root)"

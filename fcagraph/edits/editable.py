@@ -105,7 +105,9 @@ class Editable(ABC):
 
         rows = self._requery() if source is None else source
         dry_run, yes = options.get("dry_run", False), options.get("yes", False)
-        change = self._commit(lambda head, past: plan_sync(head, past, rows, dry_run, yes), **options)
+        change = self._commit(
+            lambda head, past: plan_sync(head, past, rows, dry_run, yes), **options
+        )
         _tell_new_attributes(change)
         return change
 

@@ -6,11 +6,17 @@ from fcagraph.construction import construct
 from fcagraph.edits.propose import Proposal
 from fcagraph.ids import collision
 from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import CELLS, CONCEPTS, NONE, Diagram, grown, with_room
+from fcagraph.kernel.diagram import CONCEPTS, NONE, Diagram, grown, with_room
 from fcagraph.kernel.index import Index, find_all, index_ids
 from fcagraph.kernel.lists import take
 from fcagraph.kernel.tree import top_down
-from fcagraph.kernel.update import compacted, connect_concepts, remove_concepts, write_concepts
+from fcagraph.kernel.update import (
+    compacted,
+    connect_concepts,
+    remove_concepts,
+    renumber_attributes,
+    write_concepts,
+)
 from fcagraph.table import Concepts, index_diagram
 
 # Edits leave dead entries behind. They are cleared out once they outweigh the live ones this much.
@@ -57,10 +63,7 @@ def patch(diagram: Diagram, index: Index, proposal: Proposal) -> tuple[Diagram, 
     removed = delta.removed[was.supports[delta.removed] > 0]
     remove_concepts(diagram, index, was.ids[removed], *links(was, *delta.old_links))
     if transition.difference.removed_attributes:
-        numbers = np.zeros(transition.column_count, np.int32)
-        numbers[transition.columns] = np.arange(len(transition.columns))
-        cells = diagram.cells["attribute"][: diagram.used[CELLS]]
-        cells[:] = numbers[cells]
+        renumber_attributes(diagram, transition.columns, transition.column_count)
     write_concepts(diagram, index, old_ids, ids, now.supports[written])
     connect_concepts(diagram, index, lower, upper, now.ids[placed], now.parents[placed], labels)
 

@@ -92,7 +92,9 @@ def _risks(current: Blueprint, baseline: Blueprint, difference: Difference) -> I
     if baseline is not current:
         by_hand, undone = between(baseline, current), difference.reversed()
         names = ("added_objects", "removed_objects", "added_attributes", "removed_attributes")
-        lost: dict[str, Any] = {n: sorted(set(getattr(by_hand, n)) & set(getattr(undone, n))) for n in names}
+        lost: dict[str, Any] = {
+            n: sorted(set(getattr(by_hand, n)) & set(getattr(undone, n))) for n in names
+        }
         for kind in ("added_crosses", "removed_crosses"):
             for name, attribute in _cells(getattr(by_hand, kind)) & _cells(getattr(undone, kind)):
                 lost.setdefault(kind, {}).setdefault(name, []).append(attribute)

@@ -45,10 +45,11 @@ def sort_each(lists: Lists, order: Int64s) -> Lists:
     return Lists(lists.offsets, order[keys & 0xFFFFFFFF].astype(np.int32))
 
 
-def named(lists: Lists, names: Sequence[str]) -> list[list[str]]:
-    """Each list as names, sorted by code point."""
-    by_name = np.array(sorted(range(len(names)), key=names.__getitem__), np.int64)
-    words = np.array(names, object)[sort_each(lists, by_name).items].tolist()
+def named(lists: Lists, names: Sequence[str], order: Int64s | None = None) -> list[list[str]]:
+    """Each list as names, in this order or else by code point."""
+    if order is None:
+        order = np.array(sorted(range(len(names)), key=names.__getitem__), np.int64)
+    words = np.array(names, object)[sort_each(lists, order).items].tolist()
     return [words[start:end] for start, end in pairwise(lists.offsets.tolist())]
 
 

@@ -83,14 +83,23 @@ def lower_links(diagram: Diagram, numbers: Int64s) -> tuple[Int64s, Int64s]:
     return lower, upper
 
 
-@jit
 def count_links(diagram: Diagram) -> tuple[int, int]:
     """The number of links, and of concepts with no lower neighbour."""
-    links = minimal = 0
-    for concept in diagram.concepts[: diagram.used[CONCEPTS]]:
+    return survivors(diagram, np.arange(diagram.used[CONCEPTS]))[1:]
+
+
+@jit
+def survivors(diagram: Diagram, order: Int64s) -> tuple[Int64s, int, int]:
+    """Drop removed concepts from `order`, in place. Also counts the links, and the concepts that
+    have no lower neighbour."""
+    kept = links = minimal = 0
+    for number in order:
+        concept = diagram.concepts[number]
+        order[kept] = number
+        kept += concept["support"] > 0
         links += concept["count"]
         minimal += (concept["count"] == 0) & (concept["support"] > 0)
-    return links, minimal
+    return order[:kept], links, minimal
 
 
 @jit

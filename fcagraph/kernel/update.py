@@ -70,6 +70,14 @@ def connect_concepts(
             extend_label(diagram, number, labels.items[place])
 
 
+def renumber_attributes(diagram: Diagram, kept: Int64s, attributes: int) -> None:
+    """Number the attributes by their places in `kept`, after the others were removed."""
+    numbers = np.zeros(attributes, np.int32)
+    numbers[kept] = np.arange(len(kept))
+    cells = diagram.cells["attribute"][: diagram.used[CELLS]]
+    cells[:] = numbers[cells]
+
+
 def compacted(diagram: Diagram, order: Int64s, attributes: int) -> Diagram:
     """A copy with only the concepts in `order`, which must be top down, numbered in that order."""
     links, cells = int(diagram.used[LINKS]), int(diagram.used[CELLS])

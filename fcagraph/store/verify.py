@@ -21,7 +21,7 @@ from fcagraph.store.header import Header
 from fcagraph.store.nodes import intents_of, labels_of
 from fcagraph.store.publish import publish, staged
 from fcagraph.store.reading import bound, read_head, read_revision
-from fcagraph.table import Table, batches, concept_records, id_texts, whole_table
+from fcagraph.table import Table, batches, concept_records, id_texts, upper_lists, whole_table
 
 _BATCH, _LISTED = 20_000, 1000
 _CONCEPT_FACTS = ("intent", "support", "tree label", "upper neighbours", "tree parent")
@@ -106,9 +106,7 @@ def _differences(
 
 def _concept_differences(runner: Runner, table: Table, progress: Progress) -> Iterator[str]:
     concepts = table.concepts
-    by_lower = np.lexsort((concepts.ids[concepts.upper], concepts.lower))
-    uppers = concepts.ids[concepts.upper[by_lower]]
-    starts = np.searchsorted(concepts.lower[by_lower], np.arange(len(concepts.ids) + 1)).tolist()
+    uppers = upper_lists(table)
     seen, done = np.zeros(len(concepts.ids), np.bool_), 0
     records = runner.run("store/all_concepts")
     while batch := [record[0] for record in records.fetch(_BATCH)]:
@@ -122,7 +120,7 @@ def _concept_differences(runner: Runner, table: Table, progress: Progress) -> It
             intents_of(table, positions),
             concepts.supports[positions].tolist(),
             labels_of(table, positions),
-            (uppers[starts[at] : starts[at + 1]].tolist() for at in positions.tolist()),
+            map(uppers, positions.tolist()),
             ([] if id == NONE else [str(id)] for id in concepts.parents[positions].tolist()),
             strict=True,
         )

@@ -1,0 +1,88 @@
+"""The lattice or its tree as a stream of plain nodes and edges."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel.diagram import NONE
+from fcagraph.kernel.index import find_all
+from fcagraph.kernel.lists import named, take
+from fcagraph.table import Table, batches, id_texts, optional_ids, upper_lists
+
+LATTICE_FIELDS = ("id", "support", "intent", "attributes", "objects", "upper", "parent", "label")
+TREE_FIELDS = ("id", "parent", "label", "support", "depth", "degree", "kind")
+
+
+class Graph(NamedTuple):
+    table: Table
+    tree: bool
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """Of each node. A concept's `attributes` and `objects` are those that it introduces."""
+        return TREE_FIELDS if self.tree else LATTICE_FIELDS
+
+    def nodes(self) -> Iterator[dict[str, Any]]:
+        """By falling support, so each comes after all that lie above it."""
+        for columns in self._tree_columns() if self.tree else self._lattice_columns():
+            for values in zip(*(columns[field] for field in self.fields), strict=True):
+                yield dict(zip(self.fields, values, strict=True))
+
+    def edges(self) -> Iterator[tuple[str, str]]:
+        """Cover links point up, and tree edges down."""
+        concepts = self.table.concepts
+        if self.tree:
+            children = concepts.parents != NONE
+            starts, ends = concepts.parents[children], concepts.ids[children]
+        else:
+            starts, ends = concepts.ids[concepts.lower], concepts.ids[concepts.upper]
+        for some in zip(batches(starts), batches(ends), strict=True):
+            yield from zip(*map(id_texts, some), strict=True)
+
+    def _shared_columns(self, positions: Int64s) -> dict[str, Sequence[Any]]:
+        concepts, blueprint = self.table.concepts, self.table.blueprint
+        labels = take(concepts.labels, positions)
+        return {
+            "id": id_texts(concepts.ids[positions]),
+            "support": concepts.supports[positions].tolist(),
+            "parent": optional_ids(concepts.parents[positions]),
+            "label": named(labels, blueprint.context.attributes, blueprint.order),
+        }
+
+    def _lattice_columns(self) -> Iterator[dict[str, Sequence[Any]]]:
+        table, context = self.table, self.table.blueprint.context
+        objects = _by_concept(context.objects, table.object_concepts)
+        attributes = _by_concept(context.attributes, table.attribute_concepts)
+        uppers = upper_lists(table)
+        for positions in batches(np.arange(len(table.concepts.ids))):
+            places = positions.tolist()
+            yield self._shared_columns(positions) | {
+                "intent": named(take(table.concepts.intents, positions), context.attributes),
+                "attributes": [attributes.get(at, []) for at in places],
+                "objects": [objects.get(at, []) for at in places],
+                "upper": [list(map(str, uppers(at))) for at in places],
+            }
+
+    def _tree_columns(self) -> Iterator[dict[str, Sequence[Any]]]:
+        concepts = self.table.concepts
+        parents = find_all(self.table.by_id, concepts.parents)
+        degrees = np.bincount(parents + 1, minlength=len(parents) + 1)[1:]
+        depths = [0] * len(parents)
+        for at, parent in enumerate(parents.tolist()):
+            depths[at] = 0 if parent == NONE else depths[parent] + 1
+        for positions in batches(np.flatnonzero(concepts.supports)):
+            yield self._shared_columns(positions) | {
+                "depth": [depths[at] for at in positions.tolist()],
+                "degree": degrees[positions].tolist(),
+                "kind": np.where(degrees[positions], "branch", "leaf").tolist(),
+            }
+
+
+def _by_concept(names: Sequence[str], concepts: Int64s) -> dict[int, list[str]]:
+    introduced = defaultdict(list)
+    for name, concept in zip(names, concepts.tolist(), strict=True):
+        introduced[concept].append(name)
+    return introduced
