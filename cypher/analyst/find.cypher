@@ -14,10 +14,11 @@ WITH l, COLLECT {
   RETURN [(o)-[:HAS]->(a:FormalAttribute) | a]
 } AS rows
 WHERE size(given) = size($attributes) AND size(rows) = size($objects)
-WITH l, given = [] AND rows <> [] AS closed, COLLECT {
-  UNWIND given + [a IN coalesce(rows[0], []) WHERE all(row IN rows WHERE a IN row)] AS a
-  RETURN DISTINCT a ORDER BY a.support
-} AS asked
+// The null keeps a row if nothing is asked, and collect leaves it out.
+UNWIND given + reduce(shared = coalesce(rows[0], []), row IN rows | [a IN shared WHERE a IN row])
+  + [null] AS a
+WITH DISTINCT l, given = [] AND rows <> [] AS closed, a ORDER BY a.support
+WITH l, closed, collect(a) AS asked
 WITH l, closed, asked, asked[0] AS rarest, [a IN asked | a.name] AS names
 WITH l, CASE
   WHEN closed THEN names
@@ -28,12 +29,14 @@ WITH l, CASE
     WHERE all(a IN asked[1..] WHERE EXISTS { (o)-[:HAS]->(a) })
     WITH o LIMIT 1
     MATCH (o)-[:INSTANCE_OF]->(own:FormalConcept)
-    RETURN reduce(c = own, step IN own.intent[size(names)..] | coalesce(head(COLLECT {
-      MATCH (c)-[:SUBCONCEPT_OF]->(upper:FormalConcept)
-      WITH upper, upper.intent AS intent
-      WHERE all(name IN names WHERE name IN intent)
-      RETURN upper LIMIT 1
-    }), c)).intent
+    RETURN last(reduce(way = [own], step IN range(1, size(own.intent) - size(names)) |
+      CASE WHEN size(way) < step THEN way ELSE way + COLLECT {
+        WITH last(way) AS here
+        MATCH (here)-[:SUBCONCEPT_OF]->(upper:FormalConcept)
+        WITH upper, upper.intent AS intent
+        WHERE all(name IN names WHERE name IN intent)
+        RETURN upper LIMIT 1
+      } END)).intent
   })
   // An iceberg may lack that object's concept, so keep those of its attributes that all have.
   ELSE head(COLLECT {
@@ -44,13 +47,12 @@ WITH l, CASE
             OR all(o IN extent WHERE EXISTS { (o)-[:HAS]->(a) }) | a.name]
   })
 END AS closure
-WITH l, COLLECT {
-  UNWIND coalesce(closure, COLLECT {
-    MATCH (a:FormalAttribute {latticeKey: l.key}) WHERE a.name IS NOT NULL RETURN a.name
-  }) AS name
-  MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
-  RETURN a ORDER BY name
-} AS intent
-WITH l, intent, toString(reduce(id = 0, a IN intent | (id + a.hash) % 4611686018427387904)) AS id
+UNWIND coalesce(closure, COLLECT {
+  MATCH (a:FormalAttribute {latticeKey: l.key}) WHERE a.name IS NOT NULL RETURN a.name
+}) + [null] AS name
+OPTIONAL MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
+WITH DISTINCT l, name, a.hash AS hash ORDER BY name
+WITH l, collect(name) AS intent, collect(hash) AS hashes
+WITH l, intent, toString(reduce(id = 0, hash IN hashes | (id + hash) % 4611686018427387904)) AS id
 OPTIONAL MATCH (c:FormalConcept {latticeKey: l.key, id: id})
-RETURN id, [a IN intent | a.name] AS intent, c.support AS support
+RETURN id, intent, c.support AS support

@@ -10,7 +10,7 @@ WITH l, COLLECT {
 } AS premise, COLLECT {
   UNWIND $conclusion AS name
   MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
-  RETURN a ORDER BY name
+  RETURN a
 } AS conclusion
 WHERE size(premise) = size($premise) AND size(conclusion) = size($conclusion)
 WITH l, premise[0] AS rarest, premise[1..] AS others,

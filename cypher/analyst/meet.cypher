@@ -27,8 +27,9 @@ WITH l, size(extent) AS support, CASE WHEN first IS NULL
   ELSE [(first)-[:HAS]->(a:FormalAttribute) WHERE a IN asked OR a.support = l.objects
         OR a.support >= size(extent) AND all(o IN extent WHERE EXISTS { (o)-[:HAS]->(a) }) | a]
 END AS intent
+// The null keeps a row if the intent is empty, and collect leaves it out.
 UNWIND intent + [null] AS a
-WITH l, support, a.name AS name, a.hash AS hash ORDER BY name
+WITH DISTINCT l, support, a.name AS name, a.hash AS hash ORDER BY name
 WITH l, support, collect(name) AS intent, collect(hash) AS hashes
 RETURN toString(reduce(id = 0, hash IN hashes | (id + hash) % 4611686018427387904)) AS id, intent,
        CASE WHEN support >= l.minSupport OR support = l.objects THEN support END AS support

@@ -15,6 +15,5 @@ WITH reduce(largest = [], part IN collect({kept: kept, support: support}) | CASE
   ELSE largest + part
 END) AS largest
 UNWIND largest AS part
-RETURN part.kept AS kept, COLLECT {
-  UNWIND $attributes AS name WITH name WHERE NOT name IN part.kept RETURN DISTINCT name ORDER BY name
-} AS dropped, part.support AS support
+RETURN part.kept AS kept, [name IN $attributes WHERE NOT name IN part.kept] AS dropped,
+       part.support AS support

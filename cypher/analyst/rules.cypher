@@ -22,12 +22,14 @@ WITH l, lower, confidence, premise, conclusion, CASE size(conclusion)
   WHEN 1 THEN head(COLLECT {
     MATCH (a:FormalAttribute {latticeKey: l.key, name: conclusion[0]}) RETURN a.support
   })
-  ELSE reduce(c = lower, step IN premise | coalesce(head(COLLECT {
-    MATCH (c)-[:SUBCONCEPT_OF]->(above:FormalConcept)
-    WITH above, above.intent AS intent
-    WHERE all(a IN conclusion WHERE a IN intent)
-    RETURN above LIMIT 1
-  }), c)).support
+  ELSE last(reduce(way = [lower], step IN range(1, size(premise)) |
+    CASE WHEN size(way) < step THEN way ELSE way + COLLECT {
+      WITH last(way) AS here
+      MATCH (here)-[:SUBCONCEPT_OF]->(above:FormalConcept)
+      WITH above, above.intent AS intent
+      WHERE all(a IN conclusion WHERE a IN intent)
+      RETURN above LIMIT 1
+    } END)).support
 END AS expected
 RETURN premise, conclusion, lower.support AS support, confidence,
        confidence * l.objects / expected AS lift

@@ -5,27 +5,24 @@
 //   alike first and then by name.
 MATCH (l:ConceptLattice {name: $name})
 MATCH (one:FormalObject {latticeKey: l.key, name: $object})
-WITH l, one, COLLECT {
-  MATCH (one)-[:HAS]->(a:FormalAttribute) RETURN a.name AS name ORDER BY name
-} AS own
-CALL (l, one, own) {
+WITH l, one, COUNT { (one)-[:HAS]->(:FormalAttribute) } AS size
+CALL (l, one, size) {
   MATCH (one)-[:HAS]->(a:FormalAttribute)
   WITH DISTINCT a
   MATCH (a)<-[:HAS]-(o)
   WITH o, count(*) AS shared
   WHERE o:FormalObject
   RETURN o,
-    toFloat(shared) / (size(own) + COUNT { (o)-[:HAS]->(:FormalAttribute) } - shared) AS similarity
+    toFloat(shared) / (size + COUNT { (o)-[:HAS]->(:FormalAttribute) } - shared) AS similarity
   UNION ALL
-  WITH l WHERE own = []
+  WITH l WHERE size = 0
   MATCH (o:FormalObject {latticeKey: l.key})
   WHERE o.name IS NOT NULL AND NOT EXISTS { (o)-[:HAS]->(:FormalAttribute) }
   RETURN o, 1.0 AS similarity
 }
-WITH o, own, similarity WHERE o <> one
-WITH o, own, similarity ORDER BY similarity DESC, o.name LIMIT coalesce($limit, 2000000000)
-WITH o, own, similarity, COLLECT {
-  MATCH (o)-[:HAS]->(a:FormalAttribute) RETURN a.name AS name ORDER BY name
-} AS row
+WITH one, o, similarity WHERE o <> one
+WITH one, o, similarity ORDER BY similarity DESC, o.name LIMIT coalesce($limit, 2000000000)
+WITH o, similarity, [(one)-[:HAS]->(a:FormalAttribute) | a.name] AS own,
+     [(o)-[:HAS]->(a:FormalAttribute) | a.name] AS row
 RETURN o.name AS object, similarity, [a IN own WHERE a IN row] AS shared,
        [a IN own WHERE NOT a IN row] AS missing, [a IN row WHERE NOT a IN own] AS extra

@@ -12,9 +12,5 @@ WITH id, c, next,
   CASE WHEN EXISTS { (c)<-[:BOTTOM]-(l) } OR c.support = 0 THEN 0
        WHEN c.support < l.minSupport THEN c.support - 1 ELSE l.minSupport - 1 END AS hidden
 RETURN id, c.support - coalesce(next, hidden) AS delta, next IS NOT NULL OR hidden = 0 AS exact,
-  COLLECT {
-    MATCH (c)<-[:INSTANCE_OF]-(o:FormalObject) RETURN o.name AS name ORDER BY name
-  } AS ownObjects,
-  COLLECT {
-    MATCH (c)-[:INTRODUCES]->(a:FormalAttribute) RETURN a.name AS name ORDER BY name
-  } AS ownAttributes
+  [(c)<-[:INSTANCE_OF]-(o:FormalObject) | o.name] AS ownObjects,
+  [(c)-[:INTRODUCES]->(a:FormalAttribute) | a.name] AS ownAttributes

@@ -25,7 +25,7 @@ class StoredView:
 
     def find(self, attributes: list[str], objects: list[str]) -> Place:
         rows = self._rows("find", attributes=attributes, objects=objects)
-        return Place(*rows[0]) if rows else self._refuse(attributes, objects)
+        return _place(*rows[0]) if rows else self._refuse(attributes, objects)
 
     def concept(self, id: str, limit: int | None) -> Surroundings:
         if rows := self._rows("concept", id=id, limit=limit):
@@ -104,7 +104,7 @@ class StoredView:
         rows = self._rows(query, ids=ids)
         for id in () if rows else ids:
             self.concept(id, 0)
-        return Place(*rows[0]) if rows else self._refuse([])
+        return _place(*rows[0]) if rows else self._refuse([])
 
     def _page(self, selection: Selection) -> list[Listed]:
         indexed = selection.sort == "support" and not (selection.reverse or selection.introducing)
@@ -143,6 +143,10 @@ class StoredView:
             "The stored graph was changed outside fcagraph. "
             "fcagraph verify NAME shows how, and --repair mends it."
         )
+
+
+def _place(id: str, intent: list[str], support: int | None) -> Place:
+    return Place(id, _names(intent), support)
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:
