@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pygraphviz
+import pygraphviz  # type: ignore[import-untyped]
 from numpy.typing import NDArray
+
+from fcagraph.drawing.labels import fill
 
 Points = NDArray[np.float64]
 Pair = tuple[float, float] | Points
@@ -49,9 +51,9 @@ class Canvas:
         """Put rows of styled pieces, and then the note, under all that is there."""
         low, high = (self._low, self._high) if self._statements else np.zeros((2, 2))
         centre, y = (low[0] + high[0]) / 2, low[1] - 26
-        sentences = re.split(r"(?<=\.) ", self.note) if self.note else []
+        sentences = fill(re.split(r"(?<=\.) ", self.note), 96) if self.note else []
         for row in (*rows, *([(it, {"fontcolor": INK})] for it in sentences)):
-            sizes = measure([text for text, _ in row], margin="0.02,0.01")
+            sizes = measure([text for text, _ in row])
             for size, (_, style) in zip(sizes, row, strict=True):
                 size[0] += 12 * ("fillcolor" in style)
             x = centre - sizes[:, 0].sum() / 2
@@ -75,7 +77,8 @@ class Canvas:
             *self._statements,
             "}",
         )
-        picture: bytes = graph.draw(format=format, prog="nop2")
+        graph.has_layout = True
+        picture: bytes = graph.draw(format=format)
         # Viewers would show Graphviz's own names for the shapes as tooltips.
         return re.sub(rb"<title>.*?</title>\n", b"", picture) if format == "svg" else picture
 
@@ -105,7 +108,8 @@ def measure(texts: Sequence[str], **style: Any) -> Points:
     graph.layout("nop2")
     nodes = [graph.get_node(number).attr for number in range(len(texts))]
     sizes = np.array([(it["width"], it["height"]) for it in nodes], float).reshape(-1, 2)
-    return 72 * sizes * np.array([bool(text) for text in texts])[:, None]
+    sizes[[not text for text in texts]] = 0
+    return np.asarray(72 * sizes)
 
 
 def parse(*statements: str) -> Any:

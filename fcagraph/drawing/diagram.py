@@ -41,7 +41,8 @@ def line_diagram(part: Part, full: bool) -> Canvas:
     extents = _extents(context, used, intents, table.concepts.supports[positions])
 
     # A neighbourhood repeats the names from beyond its rim, so that the legend holds for it too.
-    own = intents & ~_product(above.T, intents)
+    # Its centre has all its attributes, to be known by.
+    own = intents & ~_product(above.T & (positions != part.centre)[:, None], intents)
     if full:
         objects = extents
     elif part.centre is not None:
@@ -66,7 +67,9 @@ def line_diagram(part: Part, full: bool) -> Canvas:
         return list_text(names, bits.bit_count(), lines, width)
 
     tops = [attribute_text(row, 4 if full else 3) for row in (intents if full else own)]
-    bottoms = [object_text(bits, 3 if full else 2) for bits in objects]
+    # Where most objects go unnamed, a taste of the others will do.
+    room = (3, 20) if full else (1, 12) if part.note and part.centre is None else (2, 20)
+    bottoms = [object_text(bits, *room) for bits in objects]
     counts = [f"{it:,}" for it in table.concepts.supports[positions].tolist()]
     top_sizes, bottom_sizes = measure(tops), measure(bottoms)
     node_widths = np.array([max(_NODE, 5 * len(it) + 8) for it in counts], float)

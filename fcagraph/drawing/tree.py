@@ -35,7 +35,8 @@ def tree_diagram(part: Part, coupling: Mapping[str, float], full: bool) -> Canva
     above = parent_positions(table, positions)
     parents = np.where(above == NONE, NONE, np.searchsorted(positions, above)).tolist()
     children: list[list[int]] = [[] for _ in positions]
-    for node in sorted(range(1, len(parents)), key=lambda n: ranks(concepts.labels, positions[n])):
+    label_ranks = [ranks(concepts.labels, at) for at in positions.tolist()]
+    for node in sorted(range(1, len(parents)), key=label_ranks.__getitem__):
         children[parents[node]].append(node)
     degrees = [np.count_nonzero(concepts.parents == id) for id in concepts.ids[positions]]
 

@@ -1,0 +1,94 @@
+"""The explorer's Flask application: its routes, its headers and its failures."""
+
+from dataclasses import astuple
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from flask import Flask, Response, g, render_template, request
+from flask.typing import ResponseReturnValue, RouteCallable
+from werkzeug.exceptions import HTTPException
+
+from fcagraph.errors import FcaGraphError, InputError, UnknownNameError
+from fcagraph.explorer.views import Views
+from fcagraph.records import Info, label_text
+from fcagraph.reporting import counted
+from fcagraph.store.lattice import StoredLattice
+from fcagraph.text import printable
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    # The address holds the token.
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def make_app(lattice: StoredLattice) -> Flask:
+    app, views = Flask(__name__), Views(lattice)
+    app.name = "explorer"  # Flask logs bugs under this name, and notices have no tracebacks.
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 86_400  # Each run has addresses of its own.
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.globals.update(name=lattice.name, counted=counted, changed=changed, stamp=stamp)
+    app.jinja_env.filters.update(number="{:,}".format, label=label_text, printable=printable)
+    routes: dict[str, RouteCallable] = {
+        "/": views.find,
+        "/concept/<id>": views.concept,
+        "/concept/<id>/in-tree": views.in_tree,
+        "/concepts": views.concepts,
+        "/search": views.search,
+        "/suggest": views.suggest,
+        "/tree": views.tree,
+        "/coupling": views.coupling,
+    }
+    for rule, view in routes.items():
+        app.add_url_rule(rule, view_func=view)
+
+    @app.get("/revision")
+    def revision() -> ResponseReturnValue:
+        try:
+            info = lattice.info()
+        except FcaGraphError as error:
+            return {"stamp": str(error), "news": str(error)}
+        return {"stamp": stamp(info), "news": f"The lattice is now at revision {info.revision}."}
+
+    @app.before_request
+    def note_revision() -> None:
+        # Read first, so that an edit that lands while the page is made shows up as news.
+        if request.endpoint not in ("static", "revision", "suggest"):
+            g.info = lattice.info()
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    @app.errorhandler(FcaGraphError)
+    def refuse(error: FcaGraphError) -> ResponseReturnValue:
+        if isinstance(error, UnknownNameError):
+            title, status = "Not found", 404
+        elif isinstance(error, InputError):
+            title, status = "That cannot be shown", 400
+        else:
+            title, status = "The store does not answer", 503
+        return render_template("failure.html", title=title, message=str(error)), status
+
+    @app.errorhandler(HTTPException)
+    def lost(error: HTTPException) -> ResponseReturnValue:
+        page = render_template("failure.html", title=error.name, message=error.description)
+        return page, error.code or 500
+
+    return app
+
+
+def stamp(info: Info) -> str:
+    """Tells revisions apart. The number alone starts again after a drop."""
+    return " ".join(map(str, astuple(info)[1:]))
+
+
+def changed(**arguments: Any) -> str:
+    """This view's address with other arguments."""
+    query = urlencode(request.args.to_dict(flat=False) | arguments, doseq=True)
+    return f"{quote(request.script_root + request.path)}?{query}".removesuffix("?")

@@ -1,0 +1,91 @@
+"""The explorer's web server, and the gate that keeps other users and other sites out."""
+
+import os
+import secrets
+import socket
+from collections.abc import Iterable
+from threading import Lock, Thread
+from typing import Any, Self
+from wsgiref.types import StartResponse, WSGIEnvironment
+from wsgiref.util import shift_path_info
+
+from werkzeug import Response
+from werkzeug.serving import WSGIRequestHandler, make_server
+from werkzeug.utils import redirect
+
+from fcagraph.errors import InputError
+from fcagraph.explorer.app import make_app
+from fcagraph.store.lattice import StoredLattice
+
+HOST = "127.0.0.1"
+
+
+class Explorer:
+    """Serves a lattice at `url` from a thread, until `close` or the end of a `with` block.
+
+    The token is part of the path. A cookie would also go to every other port of this host.
+    """
+
+    def __init__(self, lattice: StoredLattice, port: int = 0) -> None:
+        if not isinstance(lattice, StoredLattice):
+            raise InputError("The explorer shows a stored lattice: store.load(name, lattice).")
+        self._app = make_app(lattice)
+        self._token, self._ticket = secrets.token_urlsafe(18), secrets.token_urlsafe(18)
+        self._ticket_used = Lock()
+        try:
+            listener = socket.create_server((HOST, port))
+        except OSError as error:
+            raise InputError(
+                f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
+                "Leave out --port to take a free one."
+            ) from None
+        with listener:
+            self.port: int = listener.getsockname()[1]
+            self._server = make_server(
+                HOST, self.port, self._gate, True, request_handler=_Quiet, fd=listener.fileno()
+            )
+        self._thread = Thread(target=self._server.serve_forever, args=[0.1], daemon=True)
+        self._thread.start()
+
+    @property
+    def url(self) -> str:
+        return f"http://{HOST}:{self.port}/{self._token}/"
+
+    @property
+    def launch_url(self) -> str:
+        """Leads to `url` once. Other users can read a browser's command line."""
+        return f"http://{HOST}:{self.port}/{self._ticket}"
+
+    def wait(self) -> None:
+        """Block until the explorer is closed, or until Ctrl-C."""
+        while self._thread.is_alive():
+            self._thread.join(0.5)
+
+    def close(self) -> None:
+        self._server.shutdown()
+        self._thread.join()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _gate(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        given = (shift_path_info(environ) or "").encode()
+        # A site can point a name of its own at 127.0.0.1, and then read what it answers.
+        host = environ.get("HTTP_HOST", "").removesuffix(f":{self.port}")
+        if host in (HOST, "localhost"):
+            if secrets.compare_digest(given, self._token.encode()):
+                return self._app(environ, start)
+            if secrets.compare_digest(given, self._ticket.encode()) and self._ticket_used.acquire(
+                blocking=False
+            ):
+                return redirect(f"/{self._token}/")(environ, start)
+        refusal = "Open the address that fcagraph explore printed. Each run has a new one.\n"
+        return Response(refusal, 403)(environ, start)
+
+
+class _Quiet(WSGIRequestHandler):
+    def log(self, type: str, message: str, *args: Any) -> None:
+        """A log of requests would repeat the token."""
