@@ -66,9 +66,12 @@ def _sizes(axes: Any, steps: Sequence[Step], start: tuple[int, int, int]) -> Non
         label = f"{name}: {sizes[0, column]:,} to {sizes[-1, column]:,}"
         axes.plot(sizes[:, column], style, color="#333333", label=label)
     if sizes.max() > 200:
-        axes.set_yscale("symlog", linthresh=1, linscale=0.3)
+        axes.set_yscale("log")
+        axes.set_ylim(0.7, 3 * sizes.max())
+    else:
+        axes.yaxis.get_major_locator().set_params(integer=True)
+        axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter("{x:,.0f}")
-    axes.set_ylim(0, sizes.max() * (3 if sizes.max() > 200 else 1.1))
     axes.set_title("Size of the lattice", loc="left")
     axes.legend(frameon=False, loc="lower left")
     axes.grid(alpha=0.25)
