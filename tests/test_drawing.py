@@ -10,6 +10,7 @@ from reference import paper_context, random_context
 from fcagraph import Context, Lattice
 from fcagraph.drawing import to_svg
 from fcagraph.drawing.canvas import MARK
+from fcagraph.drawing.options import READABLE_WIDTH
 from fcagraph.errors import BelowThresholdError, InputError, UnknownNameError
 from fcagraph.ids import concept_id
 
@@ -173,8 +174,11 @@ def test_a_large_lattice_shows_its_most_supported_part():
 
 
 def test_ties_are_cut_rather_than_all_left_out():
-    drawn = picture(Context({f"g{n}": [f"m{n}"] for n in range(300)}))
+    flat = Context({f"g{n}": [f"m{n}"] for n in range(300)})
+    drawn = picture(flat, max_concepts=50)
     assert len(drawn.nodes) == 50 and "ties are cut" in drawn.caption
+    across = [x for x, _ in picture(flat).nodes]
+    assert len(across) > 12 and max(across) - min(across) < READABLE_WIDTH
 
 
 def test_an_iceberg_says_that_it_is_one():
@@ -192,7 +196,16 @@ def test_the_smallest_lattices(context):
 
 @pytest.mark.parametrize("tree", [False, True])
 @pytest.mark.parametrize(
-    "word", ["<script>x</script>", "<b>", "&amp; &#60; &", '"]; a -- b [', "\\N \\n \\", "水 мир"]
+    "word",
+    [
+        "<script>x</script>",
+        "<b>",
+        "&amp; &#60; &",
+        '"]; a -- b [',
+        "\\N \\n \\",
+        "水 мир",
+        "charset=",
+    ],
 )
 def test_names_stay_text(word, tree):
     svg = to_svg(Lattice.build(Context({"g": [word], "h\x00\ufffe": []})), tree=tree)

@@ -44,7 +44,7 @@ def draw(
     ] = None,
     max_concepts: Annotated[
         int | None,
-        typer.Option(min=1, help="Draw at most this many, the most supported first (default 50)."),
+        typer.Option(min=1, help="Draw this many at most: by default 50 or fewer, up to 1,000."),
     ] = None,
     leaf_decay: LeafDecay = LEAF_DECAY,
     branch_decay: BranchDecay = BRANCH_DECAY,
@@ -56,9 +56,8 @@ def draw(
 
     Example: fcagraph draw animals animals.svg --highlight flies,hunts
     """
-    from fcagraph.drawing.options import DEFAULT_CONCEPTS, check_options, picture_format
+    from fcagraph.drawing.options import check_options, picture_format
 
-    max_concepts = max_concepts or DEFAULT_CONCEPTS
     picture_format(file)
     check_options(labels.value, max_concepts, around is not None, depth)
     session.store[name].draw(

@@ -2,13 +2,14 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fcagraph.base import BaseLattice
 from fcagraph.drawing.canvas import Canvas
 from fcagraph.drawing.diagram import line_diagram
-from fcagraph.drawing.options import DEFAULT_CONCEPTS, check_options, picture_format
+from fcagraph.drawing.options import DEFAULT_CONCEPTS, READABLE_WIDTH, check_options, picture_format
 from fcagraph.drawing.selection import in_memory, select
 from fcagraph.drawing.tree import tree_diagram
 from fcagraph.formats.atomic import atomic_write
@@ -33,7 +34,8 @@ def draw(lattice: BaseLattice, path: str | Path, **options: Any) -> None:
     highlight
         Mark this concept, with all above and below it.
     max_concepts
-        Draw this many concepts at most, the most supported first.
+        Draw this many concepts at most, the most supported first. By default that is 50, and
+        a larger lattice is cut further if its picture would be too wide to read.
     leaf_decay, branch_decay
         As for `coupling`.
     """
@@ -71,14 +73,20 @@ def _compose(
     around: str | Iterable[str] | None = None,
     depth: int | None = None,
     highlight: str | Iterable[str] | None = None,
-    max_concepts: int = DEFAULT_CONCEPTS,
+    max_concepts: int | None = None,
     leaf_decay: float = LEAF_DECAY,
     branch_decay: float = BRANCH_DECAY,
 ) -> Canvas:
     check_options(labels, max_concepts, around is not None, depth)
     check_decays(leaf_decay, branch_decay)
     revision = in_memory(lattice)
-    part = select(revision.table(), tree, around, depth, highlight, max_concepts)
+    table, full, limit = revision.table(), labels == "full", max_concepts or DEFAULT_CONCEPTS
+    choose = partial(select, table, tree, around, depth, highlight)
     if tree:
-        return tree_diagram(part, revision.coupling(leaf_decay, branch_decay), labels == "full")
-    return line_diagram(part, labels == "full")
+        return tree_diagram(choose(limit), revision.coupling(leaf_decay, branch_decay), full)
+    canvas = line_diagram(choose(limit), full)
+    if max_concepts is None and len(revision) > limit:
+        while canvas.width > READABLE_WIDTH and limit > 12:
+            limit = limit * 4 // 5
+            canvas = line_diagram(choose(limit), full)
+    return canvas

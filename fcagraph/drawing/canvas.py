@@ -34,6 +34,10 @@ class Canvas:
         self._characters: set[str] = set()
         self._low, self._high = np.full(2, np.inf), np.full(2, -np.inf)
 
+    @property
+    def width(self) -> float:
+        return float(self._high[0] - self._low[0])
+
     def shape(self, at: Pair, size: Pair, text: str, **style: Any) -> None:
         """A box, or what the Graphviz attributes in `style` make it, with text at its middle."""
         middle, half = np.array(at), np.array(size) / 2
@@ -114,7 +118,8 @@ def measure(texts: Sequence[str], **style: Any) -> Points:
 
 def parse(*statements: str) -> Any:
     _load_fonts()
-    return pygraphviz.AGraph(string="\n".join(statements))
+    # The library takes the first thing that looks like a charset, even inside a label.
+    return pygraphviz.AGraph(string="\n".join(statements).replace("{", '{ charset="utf-8"', 1))
 
 
 @cache

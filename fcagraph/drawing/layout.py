@@ -12,7 +12,7 @@ import numpy as np
 from fcagraph.drawing.canvas import Points, parse, placed
 from fcagraph.kernel.compiled import Int64s
 
-_GAP, _ROOMY_GAP = 12, 96
+_GAP, _ROOMY_GAP, _WIDEST_GAP = 12, 96, 130
 # dot's time grows with the layers that lines span, summed, and trading places with lines squared.
 _MOST_SPANS, _MOST_TRADED_LINES = 2500, 320
 
@@ -31,7 +31,7 @@ def arrange(links: Int64s, widths: Points, above: Points, below: Points) -> Poin
     drafts = [[it[layers[it] == layer] for layer in range(layers.max() + 1)] for it in orders]
     rows = drafts[0]
     x = _spread(rows, links, widths)
-    y, room = np.zeros(len(x)), np.clip(np.ptp(x) / 1.7 / len(rows), 66, 400)
+    y, room = np.zeros(len(x)), np.clip(np.ptp(x) / 1.7 / len(rows), 66, max(170, len(x)))
     for upper, lower in pairwise(rows):
         y[lower] = y[upper[0]] - max(below[upper].max() + above[lower].max() + 22, room)
     if small:
@@ -100,7 +100,7 @@ def _dot_order(links: Int64s, layers: Int64s, seed: int) -> Int64s:
 def _packed(row: Int64s, widths: Points, room: float) -> Points:
     """The least offsets of a layer's nodes, about their middle. A sparse layer uses more room."""
     gaps = (widths[row[1:]] + widths[row[:-1]]) / 2 + _GAP
-    offsets = np.cumsum([0, *np.maximum(gaps, room / (len(row) + 1))])
+    offsets = np.cumsum([0, *np.maximum(gaps, min(room / (len(row) + 1), _WIDEST_GAP))])
     return np.asarray(offsets - offsets[-1] / 2)
 
 

@@ -7,6 +7,8 @@ from fcagraph.formats.atomic import format_suffix
 
 # As many concepts as a page can show, and as many as a layout takes a few seconds for.
 DEFAULT_CONCEPTS, MOST_CONCEPTS = 50, 1000
+# In points. Fitted to a screen, a wider picture has text too small to read.
+READABLE_WIDTH = 1300
 
 
 def picture_format(path: str | Path) -> str:
@@ -16,10 +18,10 @@ def picture_format(path: str | Path) -> str:
     return suffix[1:]
 
 
-def check_options(labels: str, max_concepts: int, around: bool, depth: int | None) -> None:
+def check_options(labels: str, max_concepts: int | None, around: bool, depth: int | None) -> None:
     if labels not in ("reduced", "full"):
         raise InputError(f"Labels are 'reduced' or 'full', not {labels!r}.")
-    if not 1 <= max_concepts <= MOST_CONCEPTS:
+    if max_concepts is not None and not 1 <= max_concepts <= MOST_CONCEPTS:
         raise InputError(
             f"A drawing holds from 1 to {MOST_CONCEPTS:,} concepts, not {max_concepts:,}. "
             "fcagraph explore shows a lattice of any size."
