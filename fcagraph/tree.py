@@ -24,7 +24,8 @@ class Walk(NamedTuple):
 
 def list_nodes(walk: Walk, depth: int | None, limit: int | None) -> list[TreeNode]:
     """The nodes down to `depth` levels below the start, each followed by its subtree."""
-    return _preorder(walk, depth, limit)[:limit]
+    levels = min((bound for bound in (depth, limit) if bound is not None), default=None)
+    return _preorder(walk, levels, limit)[:limit]
 
 
 def list_paths(walk: Walk, limit: int | None) -> list[TreePath]:

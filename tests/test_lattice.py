@@ -1,6 +1,7 @@
 """The kernel against the definitions."""
 
 import doctest
+import random
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,18 @@ def test_random_contexts_match_the_definitions(min_support):
 def test_sizes_around_word_and_block_ends(shape):
     for seed in range(3):
         check(Lattice.build(random_context(seed, *shape), min_support=seed))
+
+
+def test_the_ways_for_long_rows_and_for_many_attributes(monkeypatch):
+    names = [f"m{number}" for number in range(150)]
+    rng = random.Random(1)
+    check(Lattice.build(Context({f"g{g}": rng.sample(names, 2) for g in range(200)})))
+    monkeypatch.setattr("fcagraph.kernel.build._LONG_ROWS", 0)
+    for seed in range(60):
+        lattice = Lattice.build(random_context(seed, *[(None, None), (70, 6)][seed % 2]), seed % 3)
+        check(lattice)
+        lattice.add_object("new", lattice.context.attributes[::2])
+        check(lattice)
 
 
 def test_the_papers_example():

@@ -68,7 +68,7 @@ class Writer:
         return self.process.wait()
 
     def landed(self, context):
-        """How many of its edits the context has: all that were acknowledged, and perhaps one more."""
+        """How many of its edits the context has: the acknowledged ones, and perhaps one more."""
         own = {g: set(row) for g, row in context.rows() if g.startswith(f"{self.label}/")}
         states = [{}, *(rows for _, rows in islice(script(self.label), len(self.revisions) + 1))]
         assert own in states[-2:], f"{self.label} lost an acknowledged edit"

@@ -96,7 +96,8 @@ def _lines(axes: Any, steps: Sequence[Step], names: list[str]) -> None:
 def _heat_map(axes: Any, steps: Sequence[Step], names: list[str]) -> None:
     # A picture has only so many pixels, so very many attributes and steps are sampled.
     rows, columns = names[:: _stride(names, _CELLS)], steps[:: _stride(steps, _CELLS)]
-    values = np.array([[step.couplings.get(name, np.nan) for step in columns] for name in rows])
+    couplings = (step.couplings for step in columns)
+    values = np.array([[before.get(name, np.nan) for name in rows] for before in couplings]).T
     positive = values[values > 0]
     least, most = (positive.min(), positive.max()) if len(positive) else (0.1, 1)
     image = axes.imshow(

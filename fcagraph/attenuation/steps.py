@@ -1,11 +1,13 @@
 """The attenuation process. The two update rules themselves are in `kernel/removal.py`."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Literal, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fcagraph.base import BaseLattice
 from fcagraph.blueprint import Blueprint
@@ -33,18 +35,21 @@ _TIE = 1e-9
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One deletion. `step` counts from 0, and `couplings`, in attribute order, are those before it.
-
-    The counts are of what is left after it.
-    """
+    """One deletion. `step` counts from 0, and the counts are of what is left after it."""
 
     step: int
     deleted: str
     rule: Literal["leaf", "branch"]
-    couplings: dict[str, float]
+    coupling: float
     concepts: int
     links: int
     nodes: int
+    _couplings: Callable[[], dict[str, float]] = field(repr=False, compare=False)
+
+    @property
+    def couplings(self) -> dict[str, float]:
+        """All couplings before the step, in attribute order. Made anew each time, to save room."""
+        return self._couplings()
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,12 @@ class Attenuation(Iterator[Step]):
         The steps so far.
     start
         The concepts, links and tree nodes before the first.
+    attributes
+        How many there were then.
     """
+
+    _values: NDArray[np.float64]
+    _size: tuple[int, int, int]
 
     def __init__(
         self, source: BaseLattice, stop: Stop, protect: Names, decays: tuple[float, float]
@@ -90,33 +100,35 @@ class Attenuation(Iterator[Step]):
         self._protected[context.number_attributes(protect)] = True
         self._names = np.array(context.attributes, object)
         self._left = blueprint.order  # the attributes not yet deleted
+        self._deleted_at = np.full(len(self._names), len(self._names))
         self._diagram = construct(blueprint)
         self._nodes = top_down(self._diagram)
         self._index = index_diagram(self._diagram, blueprint.hashes)
         columns = pack_columns(rows_of(context), context.supports >= max(blueprint.threshold, 1))
         self._removal = prepare_removal(self._diagram, columns, blueprint.hashes, blueprint.ranks)
         self.steps: list[Step] = []
-        self.start = self._size = self._measure()
+        self.attributes = len(self._names)
+        self._measure(tree_changed=True)
+        self.start = self._size
 
     def __next__(self) -> Step:
         left, open_to_it = self._left, ~self._protected[self._left]
         if not open_to_it.any() or self._stop.is_reached(len(self.steps), len(left), self._size[0]):
             raise StopIteration
-        values = couplings(self._diagram, self._nodes, len(self._names), *self._decays)[left]
+        values, number = self._values[left], len(self.steps)
         weakest = open_to_it & (values <= values[open_to_it].min() * (1 + _TIE))
         place = np.flatnonzero(weakest)[-1]
+        attribute, before = int(left[place]), partial(self._couplings_at, number, self._values)
         with holding_interrupts():
             self._diagram, self._index, leaf = remove_attribute(
-                self._diagram, self._index, self._removal, int(left[place])
+                self._diagram, self._index, self._removal, attribute
             )
-            self._left = np.delete(left, place)
-            self._size = self._measure()
-            before = dict(zip(self._names[left].tolist(), values.tolist(), strict=True))
-            deleted, number = self._names[left[place]], len(self.steps)
-            self.steps.append(
-                Step(number, deleted, "leaf" if leaf else "branch", before, *self._size)
-            )
-        return self.steps[-1]
+            self._left, self._deleted_at[attribute] = np.delete(left, place), number
+            self._measure(tree_changed=self._removal.introducers[attribute] != NONE)
+            name, value = self._names[attribute], float(values[place])
+            step = Step(number, name, "leaf" if leaf else "branch", value, *self._size, before)
+            self.steps.append(step)
+        return step
 
     def run(self) -> list[Step]:
         """Take the remaining steps, and return all."""
@@ -156,9 +168,16 @@ class Attenuation(Iterator[Step]):
             raise InputError("The lattice was edited after the attenuation began. Run it again.")
         return remove_attributes(blueprint, [step.deleted for step in self.steps])
 
-    def _measure(self) -> tuple[int, int, int]:
-        """The concepts, links and tree nodes. The diagram lacks a bottom without objects."""
-        self._nodes, links, minimal = survivors(self._diagram, self._nodes)
+    def _measure(self, tree_changed: bool) -> None:
+        """Find the couplings and the size. The diagram lacks a bottom without objects."""
+        if tree_changed:
+            self._nodes, self._links, self._minimal = survivors(self._diagram, self._nodes)
+            self._values = couplings(self._diagram, self._nodes, len(self._names), *self._decays)
         bottom = self._blueprint.hashes[self._left].sum(keepdims=True) & ID_MASK
         empty = int(self._blueprint.threshold == 0 and find_all(self._index, bottom)[0] == NONE)
-        return len(self._nodes) + empty, links + minimal * empty, len(self._nodes)
+        nodes = len(self._nodes)
+        self._size = nodes + empty, self._links + self._minimal * empty, nodes
+
+    def _couplings_at(self, step: int, values: NDArray[np.float64]) -> dict[str, float]:
+        left = self._blueprint.order[self._deleted_at[self._blueprint.order] >= step]
+        return dict(zip(self._names[left].tolist(), values[left].tolist(), strict=True))

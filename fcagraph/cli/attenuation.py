@@ -60,7 +60,7 @@ def attenuate(
         steps, keep, until_concepts, protect or (), leaf_decay, branch_decay
     )
     for step in process:
-        session.progress("Attenuating", step.step + 1, len(process.steps[0].couplings))
+        session.progress("Attenuating", step.step + 1, process.attributes)
     if plot:
         process.plot(plot)
     if save_as is not None:
@@ -74,7 +74,7 @@ def attenuate(
             "step": it.step,
             "deleted": it.deleted,
             "rule": it.rule,
-            "coupling": it.couplings[it.deleted],
+            "coupling": it.coupling,
             "concepts": it.concepts,
             "links": it.links,
             "nodes": it.nodes,

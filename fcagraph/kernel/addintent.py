@@ -36,7 +36,7 @@ from fcagraph.kernel.diagram import (
 from fcagraph.kernel.projection import MARK_SHIFT, Projection
 
 # A lower neighbour of a generator with a share of E. `weight` is 0 once it is found not maximal.
-CANDIDATE = np.dtype([("concept", np.uint32), ("attribute", np.uint32), ("weight", np.int64)])
+CANDIDATE = np.dtype([("concept", np.uint32), ("turn", np.uint32), ("weight", np.int64)])
 # A pending call. Its candidates are `first` to `end`, and `next` is the one to resolve.
 FRAME = np.dtype([(name, np.int64) for name in ("generator", "weight", "first", "next", "end")])
 
@@ -45,6 +45,8 @@ IDLE = -1
 _ROWS = (1 << MARK_SHIFT) - 1
 # Most new concepts never become generators, so they get little room for more links.
 _SPARE_LINKS = 2
+# A leap over links costs about as much as looking at this many.
+_LEAP = 32
 
 
 class Pass(NamedTuple):
@@ -65,6 +67,7 @@ def add_intent(
     work: Pass,
     rows: Projection,
     attribute: int,
+    turn: int,
     threshold: int,
     marks: int,
     pause_at: int,
@@ -105,7 +108,7 @@ def add_intent(
                 candidate["concept"] = image
             elif image != ~attribute:
                 share, weight = extent + width, candidate["weight"]
-                meet(sets, share, sets, extent, sets, columns[candidate["attribute"]], width)
+                meet(sets, share, sets, extent, sets, columns[candidate["turn"]], width)
                 candidate["weight"] = 0
                 if _is_maximal(candidates, first, end, rows, share, weight):
                     candidate["weight"] = weight
@@ -121,7 +124,7 @@ def add_intent(
             frame["next"] = at
             depth += 1
             continue
-        concept = _create(diagram, work, attribute, depth)
+        concept = _create(diagram, work, attribute, turn, depth)
         depth -= 1
         if depth != IDLE:
             candidates[frames[depth]["next"]]["concept"] = concept
@@ -144,7 +147,7 @@ def _is_maximal(
     sets = rows.sets
     for at in range(first, end):
         if candidates[at]["weight"] >= weight:
-            column = rows.columns[candidates[at]["attribute"]]
+            column = rows.columns[candidates[at]["turn"]]
             if weigh(sets, share, sets, column, sets, 0, rows.width) == weight:
                 return False
     return True
@@ -175,18 +178,22 @@ def _enter(
         if record["support"] == weight & _ROWS:
             _modify(diagram, work, attribute, concept)
             return concept
-        end = first
-        for at in range(record["start"], record["start"] + record["count"]):
+        end, at = first, np.int64(record["start"])
+        stop, mostly_absent = at + record["count"], record["count"] > _LEAP * len(rows.present)
+        while at < stop:
             link = diagram.links[at]
-            column = rows.columns[link["attribute"]]
+            column = rows.columns[link["turn"]]
+            at += 1
             if column == 0:
+                if mostly_absent:
+                    at = _leap(diagram.links, at, stop, rows.present, link["turn"])
                 continue
             share = weigh(sets, extent, sets, column, sets, 0, rows.width)
             if share == weight:
                 concept = np.int64(link["lower"])  # type: ignore[assignment]
                 break
             candidate = candidates[end]
-            candidate["concept"], candidate["attribute"] = link["lower"], link["attribute"]
+            candidate["concept"], candidate["turn"] = link["lower"], link["turn"]
             candidate["weight"] = share
             end += (share & _ROWS >= threshold) & (share >> MARK_SHIFT >= marks)
         else:
@@ -194,6 +201,26 @@ def _enter(
             frame["generator"], frame["weight"] = concept, weight
             frame["first"], frame["next"], frame["end"] = first, first, end
             return IDLE
+
+
+@tight
+def _leap(links: Records, first: int, stop: int, present: Int32s, turn: int) -> int:
+    """Skip the links between `turn` and the next turn that is present, by two binary searches.
+
+    Among many attributes, a concept near the top has a link for most, and E meets a few.
+    """
+    low, high = 0, len(present)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if present[middle] < turn else (low, middle)
+    if low == len(present):
+        return stop
+    while first < stop:
+        middle = (first + stop) // 2
+        first, stop = (
+            (middle + 1, stop) if links[middle]["turn"] < present[low] else (first, middle)
+        )
+    return first
 
 
 @tight
@@ -217,14 +244,14 @@ def _modify(diagram: Diagram, work: Pass, attribute: int, concept: int) -> None:
 
 
 @tight
-def _create(diagram: Diagram, work: Pass, attribute: int, depth: int) -> int:
+def _create(diagram: Diagram, work: Pass, attribute: int, turn: int, depth: int) -> int:
     """Create a frame's concept, and put it between its generator and its lower neighbours."""
     frame, links, images = work.frames[depth], diagram.links, work.images
     generator, start = frame["generator"], diagram.used[LINKS]
     end, takes_links = start, False
     for at in range(frame["first"], frame["end"]):
         candidate = work.candidates[at]
-        links[end]["lower"], links[end]["attribute"] = candidate["concept"], candidate["attribute"]
+        links[end]["lower"], links[end]["turn"] = candidate["concept"], candidate["turn"]
         end += candidate["weight"] > 0
         takes_links |= (candidate["weight"] > 0) & (candidate["concept"] < work.state[OLD_CONCEPTS])
     # Cell m is the label that holds m alone.
@@ -243,5 +270,5 @@ def _create(diagram: Diagram, work: Pass, attribute: int, depth: int) -> int:
             elif diagram.concepts[lower]["parent"] == generator:
                 diagram.concepts[lower]["parent"] = concept
         record["count"] = kept - record["start"]
-    add_link(diagram, generator, concept, attribute)
+    add_link(diagram, generator, concept, turn)
     return concept

@@ -20,12 +20,14 @@ from fcagraph.kernel.diagram import (
     grown,
     with_room,
 )
-from fcagraph.kernel.projection import index_rows, project
+from fcagraph.kernel.projection import index_rows, no_projection, project, project_all
 from fcagraph.limits import MAX_CONCEPTS, max_entries
 from fcagraph.reporting import Progress, silent
 
 # Python gets control back after this many concepts, for progress and Ctrl-C.
 _STRIDE = 1 << 14
+# Packing the rows anew for each attribute costs the square of their length.
+_FEW_ROWS, _LONG_ROWS = 8192, 200
 
 
 def build_diagram(
@@ -54,10 +56,10 @@ def build_diagram(
     objects, attributes = len(offsets) - 1, len(supports)
     threshold = max(1, min(threshold, objects))
     order = order[supports[order] >= threshold]
-    wanted = np.zeros(attributes, np.int64)
-    wanted[order] = supports[order]
     flags = np.zeros(objects, np.bool_) if marked is None else marked
-    rows = index_rows(offsets, crosses, wanted, flags)
+    rows = index_rows(offsets, crosses, supports, order, flags)
+    whole = objects <= _FEW_ROWS and len(rows.column_rows) > _LONG_ROWS * objects
+    projection = project_all(rows) if whole else no_projection(len(order))
 
     diagram = with_room(empty_diagram(), 1 << 11, 1 << 14, attributes + (1 << 11))
     diagram.concepts[0] = (0, 0, 1, objects, NONE, NONE)
@@ -68,20 +70,26 @@ def build_diagram(
     work = Pass(state, frames, np.empty(0, CANDIDATE), np.zeros(1, np.int32), np.empty(0, np.int32))
     limit, pause_at, marks = max_entries(max_concepts), 0, int(marked is not None)
 
-    for done, attribute in enumerate(order.tolist()):
-        projection = project(rows, attribute)
+    for turn, attribute in enumerate(order.tolist()):
+        if whole:
+            sets, columns, _, width, stack = projection
+            sets[stack : stack + width] = sets[columns[turn] : columns[turn] + width]
+        else:
+            projection = project(rows, projection, turn)
         finished = False
         while not finished:
             concepts, links, cells = diagram.used.tolist()
             if state[DEPTH] != IDLE or not pause_at or cells + concepts > len(diagram.cells):
                 diagram, work = _make_room(diagram, work, attributes)
             pause_at = min(concepts + _STRIDE, len(diagram.concepts), max_concepts + 1)
-            finished = add_intent(diagram, work, projection, attribute, threshold, marks, pause_at)
+            finished = add_intent(
+                diagram, work, projection, attribute, turn, threshold, marks, pause_at
+            )
             if diagram.used[CONCEPTS] > max_concepts:
                 raise TooLargeError(f"The lattice has more than {max_concepts:,} concepts.")
             if links + cells > limit:
                 raise TooLargeError(f"The lattice has more than {limit:,} links and labels.")
-            progress("Building", done + finished, len(order))
+            progress("Building", turn + finished, len(order))
     return diagram
 
 

@@ -22,8 +22,9 @@ CONCEPT = np.dtype(
         ("label", np.int32),  # the first cell of its label, or NONE
     ]
 )
-# While building, `attribute` is one that the lower concept has and the upper one lacks.
-LINK = np.dtype([("lower", np.uint32), ("attribute", np.uint32)])
+# While building, `turn` names an attribute that the lower concept has and the upper one lacks,
+# and each concept's links are in the order of their turns.
+LINK = np.dtype([("lower", np.uint32), ("turn", np.uint32)])
 CELL = np.dtype([("attribute", np.int32), ("next", np.int32)])
 
 CONCEPTS, LINKS, CELLS = range(3)
@@ -73,7 +74,7 @@ def add_concept(diagram: Diagram, support: int, parent: int, label: int, capacit
 
 
 @tight
-def add_link(diagram: Diagram, upper: int, lower: int, attribute: int) -> None:
+def add_link(diagram: Diagram, upper: int, lower: int, turn: int) -> None:
     """Append a lower link. A full list moves to the end, taking `2 * count + 2` entries."""
     links, concept = diagram.links, diagram.concepts[upper]
     start, count = np.int64(concept["start"]), np.int64(concept["count"])
@@ -84,7 +85,7 @@ def add_link(diagram: Diagram, upper: int, lower: int, attribute: int) -> None:
         start = concept["start"] = end
         concept["capacity"] = 2 * count + 2
         diagram.used[LINKS] += 2 * count + 2
-    links[start + count]["lower"], links[start + count]["attribute"] = lower, attribute
+    links[start + count]["lower"], links[start + count]["turn"] = lower, turn
     concept["count"] = count + 1
 
 

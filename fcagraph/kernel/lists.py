@@ -47,9 +47,13 @@ def sort_each(lists: Lists, order: Int64s) -> Lists:
 
 def named(lists: Lists, names: Sequence[str], order: Int64s | None = None) -> list[list[str]]:
     """Each list as names, in this order or else by code point."""
+    # Only the names that occur are handled, since a context may have very many.
+    used = np.flatnonzero(np.bincount(lists.items)).tolist()
     if order is None:
-        order = np.array(sorted(range(len(names)), key=names.__getitem__), np.int64)
-    words = np.array(names, object)[sort_each(lists, order).items].tolist()
+        order = np.array(sorted(used, key=names.__getitem__), np.int64)
+    spellings = np.empty(max(used, default=0) + 1, object)
+    spellings[used] = [names[number] for number in used]
+    words = spellings[sort_each(lists, order).items].tolist()
     return [words[start:end] for start, end in pairwise(lists.offsets.tolist())]
 
 

@@ -2,6 +2,8 @@
 
 An insertion looks only at those rows, and only at the attributes inserted before. Rows that agree
 on those attributes are one class, which takes one bit for each binary digit of its size.
+
+Here an attribute goes by its *turn*: its place in the order of insertion.
 """
 
 from typing import NamedTuple
@@ -13,14 +15,15 @@ from fcagraph.kernel.compiled import Flags, Int32s, Int64s, Words, jit
 
 # A marked row adds this to a weight, above any count of rows.
 MARK_SHIFT = 32
+_DIGITS = 64
 
 
 class Rows(NamedTuple):
     """The context by columns, and what the insertions so far have learnt about each row."""
 
-    column_offsets: Int64s  # attribute a is had by column_rows[column_offsets[a]:...[a + 1]]
+    column_offsets: Int64s  # turn t is had by column_rows[column_offsets[t]:column_offsets[t + 1]]
     column_rows: Int32s
-    offsets: Int64s  # row g has seen[offsets[g]:offsets[g] + filled[g]] so far
+    offsets: Int64s  # row g has the turns seen[offsets[g]:offsets[g] + filled[g]] so far
     seen: Int32s
     filled: Int32s
     classes: Int32s  # the class of each row
@@ -34,25 +37,34 @@ class Projection(NamedTuple):
     first extent is that of the attribute being inserted."""
 
     sets: Words
-    columns: Int32s  # where the column of each attribute starts; 0 if no row here has it
+    columns: Int64s  # where the column of each turn starts; 0 if no row here has it
+    present: Int32s  # the turns that have a column, ascending
     width: int
     stack: int
 
 
+def no_projection(turns: int) -> Projection:
+    return Projection(
+        np.empty(0, np.uint64), np.zeros(turns, np.int64), np.empty(0, np.int32), 0, 0
+    )
+
+
 @jit
-def index_rows(offsets: Int64s, crosses: Int32s, supports: Int64s, marked: Flags) -> Rows:
-    """Transpose the context. `supports` counts each attribute's crosses, or is 0 to skip it."""
+def index_rows(
+    offsets: Int64s, crosses: Int32s, supports: Int64s, order: Int64s, marked: Flags
+) -> Rows:
+    """Transpose the columns in `order`. `supports` counts each attribute's crosses."""
     objects = len(offsets) - 1
-    column_offsets = np.zeros(len(supports) + 1, np.int64)
-    ends = np.zeros(len(supports), np.int64)
-    for attribute in range(len(supports)):
-        ends[attribute] = column_offsets[attribute]
-        column_offsets[attribute + 1] = column_offsets[attribute] + supports[attribute]
+    column_offsets, ends = np.zeros(len(order) + 1, np.int64), np.empty(len(supports), np.int64)
+    ends.fill(-1)
+    for turn, attribute in enumerate(order):
+        ends[attribute] = column_offsets[turn]
+        column_offsets[turn + 1] = column_offsets[turn] + supports[attribute]
     column_rows = np.empty(column_offsets[-1], np.int32)
     for row in range(objects):
         for at in range(offsets[row], offsets[row + 1]):
             attribute = crosses[at]
-            if supports[attribute]:
+            if ends[attribute] >= 0:
                 column_rows[ends[attribute]] = row
                 ends[attribute] += 1
     seen = np.empty(len(crosses), np.int32)
@@ -63,56 +75,106 @@ def index_rows(offsets: Int64s, crosses: Int32s, supports: Int64s, marked: Flags
 
 
 @jit
-def project(rows: Rows, attribute: int) -> Projection:
-    """Pack the rows that have `attribute`, and record in `rows` that they have it."""
-    offsets, seen, filled, splits = rows.offsets, rows.seen, rows.filled, rows.splits
-    first, last = rows.column_offsets[attribute], rows.column_offsets[attribute + 1]
+def project(rows: Rows, last: Projection, turn: int) -> Projection:
+    """Pack the rows that have this turn's attribute. Takes over the `columns` of the last turn."""
+    offsets, seen, filled, columns = rows.offsets, rows.seen, rows.filled, last.columns
+    for earlier in last.present:
+        columns[earlier] = 0
+    weights, examples = _split_classes(rows, turn)
+    present, found, longest = np.empty(turn + 1, np.int32), 0, 0
+    for row in examples:
+        longest = max(longest, filled[row])
+        for at in range(offsets[row], offsets[row] + filled[row] - 1):
+            present[found] = seen[at]
+            found += columns[seen[at]] == 0
+            columns[seen[at]] = 1
+    present = _ascending(present[:found], columns[:turn])
+
+    # Each binary digit gets whole words, since a word has one shift.
+    places, digits = np.zeros(_DIGITS + 1, np.int64), 0
+    for weight in weights:
+        digits |= weight
+    for digit in range(_DIGITS):
+        bits = 0
+        if digits >> digit & 1:
+            for weight in weights:
+                bits += weight >> digit & 1
+        places[digit + 1] = places[digit] + (bits + 63) // 64 * 64
+    width = width_for(places[_DIGITS])
+    for number, earlier in enumerate(present):
+        columns[earlier] = (number + 1) * width
+    stack = (found + 1) * width
+    sets = empty_sets(stack + (min(longest, len(examples)) + 2) * width)
+    for digit in range(_DIGITS):
+        if not digits >> digit & 1:
+            continue
+        for word in range(places[digit] // 64, places[digit + 1] // 64):
+            sets[word] = digit
+        member = places[digit]
+        for number, row in enumerate(examples):
+            if weights[number] >> digit & 1:
+                for at in range(offsets[row], offsets[row] + filled[row] - 1):
+                    add_member(sets, columns[seen[at]], member)
+                add_member(sets, stack, member)
+                member += 1
+    return Projection(sets, columns, present, width, stack)
+
+
+@jit
+def _split_classes(rows: Rows, turn: int) -> tuple[Int64s, Int32s]:
+    """Record which rows have this turn's attribute. Gives each class's weight, and a row of it."""
+    splits, filled = rows.splits, rows.filled
+    first, last = rows.column_offsets[turn], rows.column_offsets[turn + 1]
     weights, examples = np.zeros(last - first, np.int64), np.empty(last - first, np.int32)
     old_classes, count = splits[-1], 0
-    for at in range(first, last):
-        row = rows.column_rows[at]
+    for row in rows.column_rows[first:last]:
         old = rows.classes[row]
         if splits[old] < old_classes:
             splits[old], examples[count] = old_classes + count, row
             count += 1
         rows.classes[row] = splits[old]
         weights[splits[old] - old_classes] += 1 + (np.int64(rows.marked[row]) << MARK_SHIFT)
-        seen[offsets[row] + filled[row]] = attribute
+        rows.seen[rows.offsets[row] + filled[row]] = turn
         filled[row] += 1
     splits[-1] += count
+    return weights[:count], examples[:count]
 
-    # Each binary digit gets whole words, since a word has one shift.
-    columns = np.zeros(len(rows.column_offsets) - 1, np.int32)
-    places, sets_needed, longest, digits = np.zeros(65, np.int64), 1, 0, 0
-    for number in range(count):
-        row = examples[number]
-        longest, digits = max(longest, filled[row]), digits | weights[number]
-        for at in range(offsets[row], offsets[row] + filled[row] - 1):
-            sets_needed += columns[seen[at]] == 0
-            columns[seen[at]] = 1
-    for digit in range(64):
-        bits = 0
-        if digits >> digit & 1:
-            for number in range(count):
-                bits += weights[number] >> digit & 1
-        places[digit + 1] = places[digit] + (bits + 63) // 64 * 64
-    width = width_for(places[64])
-    stack, free = sets_needed * width, 0
-    sets = empty_sets(stack + (min(longest, count) + 2) * width)
-    for digit in range(64):
-        if not digits >> digit & 1:
-            continue
-        for word in range(places[digit] // 64, places[digit + 1] // 64):
-            sets[word] = digit
-        member = places[digit]
-        for number in range(count):
-            if weights[number] >> digit & 1:
-                row = examples[number]
-                for at in range(offsets[row], offsets[row] + filled[row] - 1):
-                    if columns[seen[at]] == 1:
-                        free += width
-                        columns[seen[at]] = free
-                    add_member(sets, columns[seen[at]], member)
-                add_member(sets, stack, member)
-                member += 1
-    return Projection(sets, columns, width, stack)
+
+@jit
+def _ascending(turns: Int32s, columns: Int64s) -> Int32s:
+    """Sort in place: a few turns by insertion, and many by reading them off `columns`."""
+    if len(turns) ** 2 < 4 * len(columns):
+        for at in range(1, len(turns)):
+            while at and turns[at - 1] > turns[at]:
+                turns[at - 1], turns[at] = turns[at], turns[at - 1]
+                at -= 1
+    else:
+        found = 0
+        for turn in range(len(columns)):
+            if columns[turn]:
+                turns[found] = turn
+                found += 1
+    return turns
+
+
+@jit
+def project_all(rows: Rows) -> Projection:
+    """All rows as they are, for every turn: for few, long rows, which are slow to pack anew.
+
+    Before a turn, copy its column to the stack.
+    """
+    objects, turns = len(rows.marked), len(rows.column_offsets) - 1
+    # The marked rows are there a second time, in words of their own.
+    marks = (objects + 63) // 64 * 64
+    width = width_for(marks + rows.marked.any() * objects)
+    sets = empty_sets((turns + min(objects, turns) + 3) * width)
+    for word in range(marks // 64, width):
+        sets[word] = MARK_SHIFT
+    columns, present = np.empty(turns, np.int64), np.empty(turns, np.int32)
+    for turn in range(turns):
+        columns[turn], present[turn] = (turn + 1) * width, turn
+        for row in rows.column_rows[rows.column_offsets[turn] : rows.column_offsets[turn + 1]]:
+            add_member(sets, columns[turn], row)
+            if rows.marked[row]:
+                add_member(sets, columns[turn], marks + row)
+    return Projection(sets, columns, present, width, (turns + 1) * width)

@@ -1,5 +1,6 @@
 """The driver: transactions, retries, and Neo4j's errors told as ours."""
 
+import logging
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -16,6 +17,9 @@ from fcagraph.store.queries import statement
 from fcagraph.store.target import Target
 
 Result = TypeVar("Result")
+
+# The driver logs each broken connection, which Python would print. Our errors say it better.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 # Every write transaction has a timeout, so that a client that sleeps cannot keep its locks.
 TIMEOUT_SECONDS = 60.0
