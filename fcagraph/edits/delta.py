@@ -162,4 +162,5 @@ def _missing(keys: Int64s, others: Int64s) -> Int64s:
     both = np.sort(np.concatenate((keys << 1 | 1, others << 1)))
     first = np.ones(len(both), np.bool_)
     first[1:] = both[1:] >> 1 != both[:-1] >> 1
-    return np.compress(first & (both & 1 == 1), both) >> 1
+    missing: Int64s = both[first & (both & 1 == 1)] >> 1
+    return missing

@@ -178,7 +178,7 @@ def _enter(
         if record["support"] == weight & _ROWS:
             _modify(diagram, work, attribute, concept)
             return concept
-        end, at = first, np.int64(record["start"])
+        end, at = first, int(record["start"])
         stop, mostly_absent = at + record["count"], record["count"] > _LEAP * len(rows.present)
         while at < stop:
             link = diagram.links[at]

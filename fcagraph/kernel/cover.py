@@ -47,7 +47,9 @@ def greedy_factors(
     is the best on offer. `whole_roles` allows the later concepts described above.
     """
     attributes = len(supports)
-    index = index_rows(offsets, crosses, supports, np.zeros(len(offsets) - 1, np.bool_))
+    index = index_rows(
+        offsets, crosses, supports, np.arange(len(supports)), np.zeros(len(offsets) - 1, np.bool_)
+    )
     columns = np.split(index.column_rows, index.column_offsets[1:-1])
     tallies, live = np.zeros(attributes, np.int64), np.empty(attributes, np.int32)
     rare = whole_roles & (2 * supports < len(offsets))

@@ -74,7 +74,9 @@ def search_basis(
     yields the basis so far, the number of attributes done and the number of intents met.
     """
     objects, attributes = len(offsets) - 1, len(supports)
-    index = index_rows(offsets, crosses, supports, np.zeros(objects, np.bool_))
+    index = index_rows(
+        offsets, crosses, supports, np.arange(len(supports)), np.zeros(objects, np.bool_)
+    )
     common = int(np.count_nonzero(supports == objects))
     columns, members = np.zeros(attributes, np.int64), np.arange(attributes, dtype=np.int32)
     held, state = np.arange(attributes + 1) < common, np.array([0, 1], np.int64)

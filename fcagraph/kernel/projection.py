@@ -166,7 +166,7 @@ def project_all(rows: Rows) -> Projection:
     objects, turns = len(rows.marked), len(rows.column_offsets) - 1
     # The marked rows are there a second time, in words of their own.
     marks = (objects + 63) // 64 * 64
-    width = width_for(marks + rows.marked.any() * objects)
+    width = width_for(marks + (objects if rows.marked.any() else 0))
     sets = empty_sets((turns + min(objects, turns) + 3) * width)
     for word in range(marks // 64, width):
         sets[word] = MARK_SHIFT
