@@ -157,7 +157,8 @@ class Lattice(BaseLattice):
 
         def below(numbers: Int64s) -> Int64s:
             lower, upper = lower_links(diagram, numbers)
-            return lower[parents[lower] == upper]
+            children: Int64s = lower[parents[lower] == upper]
+            return children
 
         def rows(numbers: Int64s) -> list[Row]:
             above = np.where(parents[numbers] == NONE, NONE, index.ids[parents[numbers]])

@@ -65,10 +65,10 @@ class Selection:
             raise InputError(
                 f"Concepts introduce 'objects', 'attributes' or 'any', not {self.introducing!r}."
             )
-        for count in (self.min_size, self.max_size):
-            check_count("size of an intent", count)
-        check_count("offset", self.offset)
-        check_count("limit", self.limit)
+        for field in ("min_size", "max_size", "offset", "limit"):
+            check_count(field, getattr(self, field))
+        if self.offset is None or self.min_size is None:
+            raise InputError("The offset and min_size must be whole numbers, not None.")
 
 
 class View(Protocol):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from fcagraph.answers import MIN_CONFIDENCE
 from fcagraph.cli.navigation import few, tell_threshold
 from fcagraph.cli.options import Name, Session, with_session
 from fcagraph.cli.output import (
@@ -18,7 +19,6 @@ from fcagraph.cli.output import (
     row_limit,
     say,
 )
-from fcagraph.answers import MIN_CONFIDENCE
 from fcagraph.reporting import counted
 
 app = typer.Typer()

@@ -5,8 +5,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
+from fcagraph.analysis.view import Introducing, Sort
 from fcagraph.answers import MIN_CONFIDENCE
 from fcagraph.errors import InputError, UnknownNameError
 from fcagraph.ids import concept_id
@@ -47,11 +48,19 @@ SAMPLES: Mapping[str, Any] = {
     "ids": [concept_id(["swims"]), concept_id(["fur"])],
     "kind": "attribute",
     "text": "ea",
+    "minConfidence": 0.6,
     "limit": 25,
 }
 _SAMPLES_FOR = {"nearest": {"attributes": ["flies", "swims", "fur"]}}
 _LISTS = ("attributes", "objects", "premise", "conclusion", "ids")
 _TEXTS = ("id", "attribute", "object", "text")
+_NUMBERS = ("Support", "Size", "Confidence", "Decay", "offset", "limit")
+_CHOICES: Mapping[str, tuple[Any, ...]] = {
+    "sort": get_args(Sort),
+    "introducing": (*get_args(Introducing), None),
+    "reverse": (True, False),
+    "kind": ("object", "attribute"),
+}
 # tree/explain takes no null for its limit.
 _DEFAULTS_FOR = {"tree/explain": {"limit": 2_000_000_000}}
 
@@ -152,6 +161,12 @@ def _read(name: str, path: str) -> Query:
 def _typed(parameter: str, value: Any) -> Any:
     if parameter in _LISTS:
         return list(map(str, value if isinstance(value, list | tuple | set) else [value]))
+    left_out = value is None and DEFAULTS.get(parameter) is None
+    if parameter.endswith(_NUMBERS) and not (left_out or isinstance(value, int | float)):
+        raise InputError(f"The parameter {parameter} must be a number, not {value!r}.")
+    if parameter in _CHOICES and value not in _CHOICES[parameter]:
+        choices = ", ".join(map(json.dumps, _CHOICES[parameter]))
+        raise InputError(f"The parameter {parameter} must be one of {choices}, not {value!r}.")
     return str(value) if parameter in _TEXTS and value is not None else value
 
 

@@ -14,7 +14,8 @@ from fcagraph.names import unknown
 from fcagraph.records import Info
 from fcagraph.store.connection import Runner
 
-_MOST = 2_000_000_000
+# Neo4j adds offsets to limits, and takes no integer of more than 64 bits.
+_MOST = 1_000_000_000
 
 
 class StoredView:
@@ -95,7 +96,7 @@ class StoredView:
         return [Match(*row) for row in self._rows("search", text=text, limit=limit)]
 
     def _rows(self, query: str, /, **parameters: Any) -> list[Any]:
-        for count in ("limit", "offset"):
+        for count in ("limit", "offset", "minSize", "maxSize"):
             if parameters.get(count) is not None:
                 parameters[count] = min(int(parameters[count]), _MOST)
         return list(self._runner.run(f"analyst/{query}", **parameters))
