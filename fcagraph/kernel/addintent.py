@@ -24,7 +24,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fcagraph.kernel.bits import meet, weigh
-from fcagraph.kernel.compiled import Int32s, Int64s, Records, tight
+from fcagraph.kernel.compiled import Int32s, Int64s, Records, signed, tight
 from fcagraph.kernel.diagram import (
     CONCEPTS,
     LINKS,
@@ -170,7 +170,7 @@ def _enter(
     sets, candidates = rows.sets, work.candidates
     extent = rows.stack + depth * rows.width
     first = work.frames[depth - 1]["end"] if depth else 0
-    concept = np.int64(concept)  # type: ignore[assignment]
+    concept = signed(concept)
     while True:
         if work.images[concept] >= work.state[OLD_CONCEPTS]:
             return int(work.images[concept])
@@ -178,7 +178,7 @@ def _enter(
         if record["support"] == weight & _ROWS:
             _modify(diagram, work, attribute, concept)
             return concept
-        end, at = first, int(record["start"])
+        end, at = first, signed(record["start"])
         stop, mostly_absent = at + record["count"], record["count"] > _LEAP * len(rows.present)
         while at < stop:
             link = diagram.links[at]
@@ -190,7 +190,7 @@ def _enter(
                 continue
             share = weigh(sets, extent, sets, column, sets, 0, rows.width)
             if share == weight:
-                concept = np.int64(link["lower"])  # type: ignore[assignment]
+                concept = signed(link["lower"])
                 break
             candidate = candidates[end]
             candidate["concept"], candidate["turn"] = link["lower"], link["turn"]

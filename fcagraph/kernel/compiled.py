@@ -18,6 +18,9 @@ Flags = NDArray[np.bool_]
 Words = NDArray[np.uint64]
 Records = NDArray[Any]
 
+# Numba's `int` keeps an unsigned field unsigned, and mixing the two kinds gives floats.
+signed = cast(Callable[[Any], int], np.int64)
+
 
 def jit(function: Function) -> Function:
     """Compile a function that Python calls, or that allocates."""
