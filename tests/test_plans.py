@@ -105,5 +105,5 @@ def test_other_lattices_are_not_read(explain, query):
 
 
 def test_a_hidden_scan_is_counted(explain):
-    text = "RETURN CASE WHEN $key <> '' THEN COLLECT { MATCH (c:FormalConcept) RETURN c } END"
+    text = "RETURN CASE $key WHEN 'k' THEN COUNT { (c:FormalConcept) WHERE c.intent = [] } END"
     assert hits(explain(text, "PROFILE")) >= OTHERS
