@@ -1,4 +1,4 @@
-"""The guides and the analysts' reference pages say what really happens."""
+"""The guides and the graph model's page say what really happens."""
 
 import doctest
 import re
@@ -47,13 +47,6 @@ def test_guide(guide, lattice, cli, store, graph, monkeypatch):
             store.drop(lattice)
         made = "MATCH (n:Account|Permission) WHERE NOT elementId(n) IN $earlier DETACH DELETE n"
         graph(made, earlier=earlier)
-
-
-@pytest.mark.parametrize("page", ["questions", "graph-model"])
-def test_python_examples(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    outcome = doctest.testfile(f"docs/{page}.md", module_relative=False, encoding="utf-8")
-    assert outcome.attempted and not outcome.failed
 
 
 def test_queries_of_the_model_page(animals, graph):

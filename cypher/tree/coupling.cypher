@@ -6,13 +6,15 @@
 MATCH (:ConceptLattice {name: $name})-[:TOP]->(root)
 MATCH path = (root)-[:TREE_CHILD*0..]->(leaf)
 WHERE NOT EXISTS { (leaf)-[:TREE_CHILD]->() }
-WITH nodes(path) AS nodes, length(path) AS last
-WITH nodes, last, nodes[1].support AS first
+WITH nodes(path) AS nodes, length(path) AS last, root.support AS objects
+WITH nodes, last, objects, nodes[1].support AS first
 UNWIND range(0, last) AS depth
-WITH nodes[depth] AS node, depth, first,
-     CASE depth WHEN last THEN $leafDecay ELSE $branchDecay END AS decay
-WITH node.treeLabel AS label,
-     sum(CASE depth WHEN 0 THEN 1.0 ELSE decay ^ depth * node.support / first END) AS share
+// The weight leaves out the node's own support, so that each node's properties are read once.
+WITH nodes[depth] AS node,
+     sum(CASE depth WHEN 0 THEN 1.0 / objects
+                    WHEN last THEN $leafDecay ^ depth / first
+                    ELSE $branchDecay ^ depth / first END) AS weight
+WITH node.treeLabel AS label, sum(weight * node.support) AS share
 UNWIND label AS attribute
 RETURN attribute, sum(share) AS coupling
 ORDER BY coupling DESC

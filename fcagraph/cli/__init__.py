@@ -46,6 +46,17 @@ for subject in (
     app.add_typer(subject.app)
 
 
+def _show_whole_summaries(group: typer.Typer) -> None:
+    """The list of commands would otherwise cut each summary off at the terminal's edge."""
+    for command in group.registered_commands:
+        command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
+    for part in group.registered_groups:
+        _show_whole_summaries(part.typer_instance or typer.Typer())
+
+
+_show_whole_summaries(app)
+
+
 def main() -> None:
     """Run a command, and tell an expected failure in a sentence."""
     if isinstance(sys.stdout, io.TextIOWrapper):

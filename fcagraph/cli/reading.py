@@ -1,11 +1,12 @@
 """The options that say how to read a file, for every command that reads one."""
 
-import inspect
 from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
 
 import typer
+
+from fcagraph.cli.options import add_options
 
 
 def _option(kind: Any, flag: str, metavar: str | None, text: str) -> Any:
@@ -62,13 +63,6 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
         reading = {name: value for name, value in given.items() if value not in (None, [])}
         command(**arguments, reading=reading)
 
-    signature = inspect.signature(command, eval_str=True)
-    parameters = [p for p in signature.parameters.values() if p.name != "reading"] + [
-        inspect.Parameter(
-            f"reading_{name}", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option
-        )
-        for name, option in _OPTIONS.items()
-    ]
-    wrapper.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    options = {f"reading_{name}": option for name, option in _OPTIONS.items()}
+    add_options(wrapper, command, "reading", options)
     return wrapper
