@@ -5,10 +5,13 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from fcagraph import Context, Store, connect
 from fcagraph.server import Server
@@ -37,8 +40,36 @@ def scratch_store() -> Iterator[Store]:
 
 def command(*arguments: object) -> None:
     """Run the command line as a new process."""
-    words = [sys.executable, "-m", "fcagraph", *map(str, arguments)]
-    subprocess.run(words, check=True, capture_output=True)
+    python("-m", "fcagraph", *arguments)
+
+
+def python(*arguments: object) -> None:
+    words = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+
+
+def measured(work: Callable[[], object], child: bool = False) -> tuple[float, int]:
+    """Seconds, and the peak memory in MB of this process or of the Python that `work` starts."""
+    peak, done, me = 0, threading.Event(), psutil.Process()
+
+    def watch() -> None:
+        nonlocal peak
+        watched = None if child else me
+        while not done.is_set():
+            with suppress(psutil.Error, StopIteration):
+                watched = watched or next(it for it in me.children() if "java" not in it.name())
+                peak = max(peak, watched.memory_info().rss)
+            done.wait(0.01)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        return seconds(work), peak >> 20
+    finally:
+        done.set()
+        watcher.join()
 
 
 def seconds(work: Callable[[], object]) -> float:
