@@ -192,3 +192,40 @@ class TestSync:
         lattice.add_object("mine", ["colour=green", "shape=round"])
         change = lattice.sync(read([*self.ROWS, "green,round", "red,flat"], lattice))
         assert change.summary == "sync: add object '13'"
+
+
+def test_a_new_value_is_not_called_close_to_the_other_values_of_its_column(caplog):
+    lattice = Lattice.build(Context({"ann": ["team=a", "colour=green"]}))
+    lattice.add_object("bo", ["team=d", "colour=gren"])
+    assert caplog.messages[-2:] == [
+        "The attribute 'team=d' is new.",
+        "The attribute 'colour=gren' is new. It is close to 'colour=green'.",
+    ]
+
+
+def test_a_file_follows_renamed_and_removed_attributes(tmp_path, caplog):
+    old, new = tmp_path / "old.csv", tmp_path / "new.csv"
+    old.write_text("name,team,size,site\nann,a,big,x\nbo,b,small,y\ncy,a,small,y\n")
+    new.write_text("name,team,size,site\ndi,a,big,z\n")
+    lattice = Lattice.build(Context.read(old))
+    lattice.rename("team=a", "first")
+    lattice.remove_attribute("size=big", "site=x")
+    lattice.rename("first", "alpha")
+    # What was undone does not count: site=z must arrive again.
+    lattice.add_objects(lattice.read(new))
+    lattice.undo()
+    change = lattice.add_objects(lattice.read(new))
+    assert change.difference.added_attributes == ["site=z"]
+    assert set(lattice.context.intent("di")) == {"alpha", "site=z"}
+    assert "Left out" in caplog.text
+    assert lattice.add_object("ed", "size=big").difference.added_attributes == ["size=big"]
+
+
+def test_edits_take_lists_and_dictionaries_and_refuse_a_path():
+    lattice = Lattice.build(paper_context())
+    assert lattice.remove_object(["1", "2"], "3").difference.removed_objects == ["1", "2", "3"]
+    assert lattice.remove_attribute({"a"}).difference.removed_attributes == ["a"]
+    assert lattice.sync({"9": ["b"]}, yes=True).difference.added_objects == ["9"]
+    for edit in (lattice.add_objects, lattice.sync):
+        with pytest.raises(InputError, match="opens a file"):
+            edit("rows.csv")

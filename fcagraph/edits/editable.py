@@ -1,13 +1,14 @@
 """The edits, with the same names and results in memory and in the store."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
 from fcagraph.edits import requests
 from fcagraph.edits.difference import Difference
+from fcagraph.edits.follow import follow_edits
 from fcagraph.edits.history import Entry, Head, History, Marks, Plan
 from fcagraph.errors import InputError
 from fcagraph.names import name_list, nearest
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from fcagraph.edits.change import Change
 
 Names = str | Iterable[str]
+Rows = Context | Mapping[str, Names]
 _HINTS = 5
 
 
@@ -47,34 +49,44 @@ class Editable(ABC):
         """Add an object. Attributes that the context lacks are added with it."""
         return self.add_objects({name: attributes}, **options)
 
-    def add_objects(
-        self, rows: Context | Mapping[str, Names], **options: Unpack[EditOptions]
-    ) -> "Change":
-        """Add many objects as one edit. Unnamed rows of a file get the next free numbers."""
-        context = rows if isinstance(rows, Context) else Context(rows)
-        return self._edit(lambda blueprint: requests.add_objects(blueprint, context), options)
+    def add_objects(self, rows: Rows, **options: Unpack[EditOptions]) -> "Change":
+        """Add many objects as one edit. Unnamed rows of a file get the next free numbers.
 
-    def remove_object(self, *names: str, **options: Unpack[EditOptions]) -> "Change":
+        A file's rows follow the edits that have renamed or removed attributes since the last load
+        or sync.
+        """
+        given = _as_context(rows)
+
+        def plan(head: Head, history: History) -> Entry:
+            context = follow_edits(given, head, history) if given.reading else given
+            return _entry(head, requests.add_objects(head.blueprint, context))
+
+        return _telling_new_attributes(self._commit(plan, **options))
+
+    def remove_object(self, *names: Names, **options: Unpack[EditOptions]) -> "Change":
         """Remove objects. Their attributes stay, even if no other object has them."""
-        return self._edit(lambda it: requests.remove_objects(it, name_list(names)), options)
+        removed = _flattened(names)
+        return self._edit(lambda it: requests.remove_objects(it, removed), options)
 
     def add_attribute(
         self, name: str, objects: Names = (), **options: Unpack[EditOptions]
     ) -> "Change":
         """Add an attribute that these objects have."""
         owners = name_list(objects)
-        return self._edit(lambda it: requests.add_attribute(it, name, owners), options, hint=False)
+        return self._edit(lambda it: requests.add_attribute(it, name, owners), options)
 
-    def remove_attribute(self, *names: str, **options: Unpack[EditOptions]) -> "Change":
+    def remove_attribute(self, *names: Names, **options: Unpack[EditOptions]) -> "Change":
         """Remove attributes."""
-        return self._edit(lambda it: requests.remove_attributes(it, name_list(names)), options)
+        removed = _flattened(names)
+        return self._edit(lambda it: requests.remove_attributes(it, removed), options)
 
     def set(
         self, name: str, add: Names = (), remove: Names = (), **options: Unpack[EditOptions]
     ) -> "Change":
         """Give an object some attributes, and take others from it."""
         added, removed = name_list(add), name_list(remove)
-        return self._edit(lambda it: requests.set_crosses(it, name, added, removed), options)
+        change = self._edit(lambda it: requests.set_crosses(it, name, added, removed), options)
+        return _telling_new_attributes(change)
 
     def rename(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
         """Rename the object or the attribute that has this name, unless both do."""
@@ -96,20 +108,19 @@ class Editable(ABC):
         first = None if order is None else name_list(order)
         return self._edit(lambda it: requests.reorder(it, first), options)
 
-    def sync(self, source: Context | None = None, **options: Unpack[EditOptions]) -> "Change":
+    def sync(self, source: Rows | None = None, **options: Unpack[EditOptions]) -> "Change":
         """Match a new version of the source, as `read` gives it, or of its Cypher query.
 
         Needs `yes` to remove over a fifth of the objects or crosses, or to discard other edits.
         """
         from fcagraph.edits.sync import plan_sync
 
-        rows = self._requery() if source is None else source
+        rows = self._requery() if source is None else _as_context(source)
         dry_run, yes = options.get("dry_run", False), options.get("yes", False)
         change = self._commit(
             lambda head, past: plan_sync(head, past, rows, dry_run, yes), **options
         )
-        _tell_new_attributes(change)
-        return change
+        return _telling_new_attributes(change)
 
     def undo(self, **options: Unpack[EditOptions]) -> "Change":
         """Revert the last edit as a new revision. Repeated, it goes further back."""
@@ -125,29 +136,50 @@ class Editable(ABC):
         return self._commit(plan, **options)
 
     def _edit(
-        self,
-        request: Callable[[Blueprint], Difference],
-        options: EditOptions,
-        hint: bool = True,
-        prefix: str = "",
+        self, request: Callable[[Blueprint], Difference], options: EditOptions, prefix: str = ""
     ) -> "Change":
-        def plan(head: Head, history: History) -> Entry:
-            difference = requests.keep_order(head.blueprint, request(head.blueprint))
-            marks = Marks(head.revision + 1, head.marks.baseline)
-            return Entry(f"{prefix}{difference}", difference, marks)
-
-        change = self._commit(plan, **options)
-        if hint:
-            _tell_new_attributes(change)
-        return change
+        return self._commit(
+            lambda head, _: _entry(head, request(head.blueprint), prefix), **options
+        )
 
 
-def _tell_new_attributes(change: "Change") -> None:
+def _entry(head: Head, requested: Difference, prefix: str = "") -> Entry:
+    difference = requests.keep_order(head.blueprint, requested)
+    return Entry(f"{prefix}{difference}", difference, Marks(head.revision + 1, head.marks.baseline))
+
+
+def _as_context(rows: Rows) -> Context:
+    if not isinstance(rows, Context | Mapping):
+        raise InputError(
+            f"Expected a Context or a dictionary of objects, not a {type(rows).__name__}. "
+            "The lattice's read() opens a file, and Context.from_frame takes a frame."
+        )
+    return rows if isinstance(rows, Context) else Context(rows)
+
+
+def _flattened(names: Iterable[Names]) -> list[str]:
+    """Names may come one by one, or in a list."""
+    return name_list(
+        name for it in names for name in (name_list(it) if isinstance(it, Iterable) else [it])
+    )
+
+
+def _telling_new_attributes(change: "Change") -> "Change":
     """An attribute that arrives with an object may well be a misspelt one."""
     added = change.difference.added_attributes
     for name in added[:_HINTS]:
-        close = nearest(name, change.delta.before.blueprint.context.attributes, cutoff=0.75)
+        close = _misspelt(name, change.delta.before.blueprint.context.attributes)
         hint = f" It is close to {close[0]!r}." if close else ""
         log.warning("The attribute %r is new.%s", name, hint)
     if len(added) > _HINTS:
         log.warning("That makes %s in all.", counted(len(added), "new attribute"))
+    return change
+
+
+def _misspelt(name: str, known: Sequence[str]) -> list[str]:
+    """All values of one column start alike, so among those only the value counts."""
+    column, equals, value = name.partition("=")
+    start = column + equals
+    if equals and (values := [it.removeprefix(start) for it in known if it.startswith(start)]):
+        return [start + it for it in nearest(value, values, cutoff=0.75)]
+    return nearest(name, known, cutoff=0.75)
