@@ -1,14 +1,14 @@
 """What a lattice in memory and a stored one have in common."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fcagraph.context import Context
 from fcagraph.edits.editable import Editable, Names
 from fcagraph.questions import Questions
-from fcagraph.records import Explanation, Info, TreeNode, TreePath
+from fcagraph.records import Concept, Explanation, Info, Link, TreeNode, TreePath
 from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY, Walk, check_decays, list_nodes, list_paths
 
 if TYPE_CHECKING:
@@ -69,6 +69,18 @@ class BaseLattice(Editable, Questions):
 
     def __len__(self) -> int:
         return self.info().concepts
+
+    def __iter__(self) -> Iterator[Concept]:
+        """The concepts, by falling support."""
+        from fcagraph.table import all_concepts
+
+        return all_concepts(self.table())
+
+    def links(self) -> Iterator[Link]:
+        """The cover links."""
+        from fcagraph.table import all_links
+
+        return all_links(self.table())
 
     def tree(
         self, root: str | None = None, depth: int | None = None, limit: int | None = None

@@ -17,6 +17,9 @@ from fcagraph.errors import InputError
 from fcagraph.ids import attribute_hash, concept_id
 from fcagraph.limits import MAX_CONCEPTS
 
+# More concepts than any machine holds, and still a number that Neo4j can store.
+_NO_LIMIT = 10**15
+
 
 @dataclass(frozen=True, eq=False)
 class Blueprint:
@@ -45,7 +48,8 @@ class Blueprint:
             min_support = saved.get("min_support", 0)
         order = saved.get("order") if order is None else order
         pinned = None if order is None else cls(context).order_starting_with(order)
-        return cls(context, support_count(min_support, len(context.objects)), pinned, max_concepts)
+        limit = int(min(max_concepts, _NO_LIMIT))
+        return cls(context, support_count(min_support, len(context.objects)), pinned, limit)
 
     @cached_property
     def order(self) -> NDArray[np.int64]:

@@ -1,6 +1,6 @@
 """A concept lattice in memory."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Self
@@ -26,15 +26,12 @@ from fcagraph.kernel.index import Index, find_all
 from fcagraph.kernel.lists import named
 from fcagraph.kernel.tree import attribute_lists, count_links, couplings, lower_links, top_down
 from fcagraph.limits import MAX_CONCEPTS
-from fcagraph.records import Concept, Explanation, Info, Link, Revision
+from fcagraph.records import Explanation, Info, Revision
 from fcagraph.reporting import Progress, silent
 from fcagraph.table import (
     Table,
-    batches,
-    concept_records,
     id_texts,
     index_diagram,
-    link_records,
     optional_ids,
     whole_table,
 )
@@ -96,18 +93,6 @@ class Lattice(BaseLattice):
 
     def table(self) -> Table:
         return whole_table(self.blueprint, self.diagram)
-
-    def __iter__(self) -> Iterator[Concept]:
-        """The concepts, by falling support."""
-        table = self.table()
-        for positions in batches(np.arange(len(table.concepts.ids))):
-            yield from concept_records(table, positions)
-
-    def links(self) -> Iterator[Link]:
-        """The cover links."""
-        table = self.table()
-        for ends in zip(batches(table.concepts.lower), batches(table.concepts.upper), strict=True):
-            yield from link_records(table, *ends)
 
     def log(self, limit: int | None = None) -> list[Revision]:
         numbers = range(len(self._entries), 0, -1)[:limit]

@@ -123,6 +123,16 @@ def link_records(table: Table, lower: Int64s, upper: Int64s) -> list[Link]:
     return list(map(Link, id_texts(table.concepts.ids[lower]), id_texts(table.concepts.ids[upper])))
 
 
+def all_concepts(table: Table) -> Iterator[Concept]:
+    for positions in batches(np.arange(len(table.concepts.ids))):
+        yield from concept_records(table, positions)
+
+
+def all_links(table: Table) -> Iterator[Link]:
+    for ends in zip(batches(table.concepts.lower), batches(table.concepts.upper), strict=True):
+        yield from link_records(table, *ends)
+
+
 def upper_lists(table: Table) -> Callable[[int], list[int]]:
     """A function from a concept's position to the ids of its upper neighbours, ascending."""
     concepts = table.concepts

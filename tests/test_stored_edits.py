@@ -8,7 +8,7 @@ from reference import Reference, paper_context, random_context
 from stored import stored_picture, strays
 from test_lattice import contranominal
 
-from fcagraph import Context
+from fcagraph import Context, Lattice
 from fcagraph.errors import DuplicateNameError, StoreError, TooLargeError, UnknownNameError
 
 
@@ -81,3 +81,17 @@ def test_an_edit_stops_at_a_graph_that_was_tampered_with(store, name, graph):
     with pytest.raises(StoreError, match="--repair"):
         stored.add_object("5", ["e"])
     assert stored.revision == 1
+
+
+def test_a_store_and_its_lattices_can_be_iterated(store, name):
+    lattice = Lattice.build(paper_context(), max_concepts=float("inf"))
+    stored = store.load(name, lattice)
+    assert name in list(store) and store.place in repr(store)
+    assert set(stored) == set(lattice) and set(stored.links()) == set(lattice.links())
+    with pytest.raises(TooLargeError):
+        store.load(name, lattice, max_concepts=3, replace=True)
+
+
+def test_without_objects_every_coupling_is_zero(store, name):
+    stored = store.load(name, Context({}, ["a"]))
+    assert stored.coupling() == {"a": 0} and stored.explain_coupling("a").terms == []

@@ -19,6 +19,7 @@ from test_lattice import contranominal
 from fcagraph import Lattice, connect
 from fcagraph.errors import DuplicateNameError, StoreError
 from fcagraph.server import Server, settings
+from fcagraph.store import leases
 from fcagraph.store.commit import ChangeWriter
 
 # Replaces a lattice with one of 256 concepts, and signals itself at a chosen moment.
@@ -193,6 +194,25 @@ def test_ctrl_c_before_the_commit_changes_nothing_and_after_it_says_so(
         lattice.add_object("6", "c")
     assert f"revision 3 of {name!r} was committed" in caplog.text
     assert "6" in lattice.context.objects and lattice.verify()
+
+
+@pytest.mark.parametrize("fault", [KeyboardInterrupt, StoreError])
+def test_a_sweep_that_is_cut_short_says_that_the_write_stands(
+    store, name, monkeypatch, caplog, fault
+):
+    def sweep(connection, key, progress):
+        whole_sweep(connection, key, progress)
+        raise fault
+
+    store.load(name, paper_context())
+    whole_sweep = leases.sweep
+    monkeypatch.setattr(leases, "sweep", sweep)
+    with suppress(KeyboardInterrupt):
+        store.load(name, paper_context(), replace=True)
+    assert f"revision 2 of {name!r} was committed" in caplog.text
+    with suppress(KeyboardInterrupt):
+        store.drop(name)
+    assert f"{name!r} was dropped" in caplog.text
 
 
 def test_a_killed_server_a_small_heap_and_a_read_only_database(tmp_path, monkeypatch, caplog):

@@ -1,7 +1,7 @@
 """A Neo4j database as a collection of named lattices."""
 
 import builtins
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -65,6 +65,13 @@ class Store:
     def __contains__(self, name: str) -> bool:
         return self._connection.read(lambda it: it.value("store/header", name=name)) is not None
 
+    def __iter__(self) -> Iterator[str]:
+        """The lattices' names."""
+        return (str(info.name) for info in self.list())
+
+    def __repr__(self) -> str:
+        return f"<Store: {self.place}>"
+
     def list(self) -> list[Info]:
         """Each lattice's revision and counts, by name. One of a newer format is only reported."""
 
@@ -89,15 +96,15 @@ class Store:
         source: Context | BaseLattice,
         *,
         min_support: int | str | None = None,
-        max_concepts: int = MAX_CONCEPTS,
+        max_concepts: int | None = None,
         order: Iterable[str] | None = None,
         replace: bool = False,
         yes: bool = False,
     ) -> StoredLattice:
         """Build a context's lattice and store it, all or nothing.
 
-        The settings are those of `Lattice.build`. A lattice as `source` brings its own threshold
-        and order. A name in use needs `replace`, and also `yes` if users have attached
+        The settings are those of `Lattice.build`. A lattice as `source` brings its own as the
+        defaults. A name in use needs `replace`, and also `yes` if users have attached
         relationships to the old lattice's nodes.
         """
         from fcagraph.store.loading import load
@@ -107,7 +114,8 @@ class Store:
             given = source.blueprint
             source, order = given.context, given.pinned if order is None else order
             min_support = given.min_support if min_support is None else min_support
-            max_concepts = max(max_concepts, given.max_concepts)
+            max_concepts = given.max_concepts if max_concepts is None else max_concepts
+        max_concepts = MAX_CONCEPTS if max_concepts is None else max_concepts
         blueprint = Blueprint.of(source, min_support, max_concepts, order)
         state = load(self._connection, name, blueprint, replace, yes, self._progress)
         return StoredLattice(self._connection, name, self._progress, state)
@@ -120,6 +128,8 @@ class Store:
 
     def drop(self, name: str, yes: bool = False) -> Info:
         """Delete a lattice and its history. Needs `yes` if users have attached relationships."""
+        from fcagraph.store.publish import sweep_after
+
         dropped = self._header(name)
         if not yes:
             leases.refuse_if_attached(self.attached(name), f"Dropping {name!r} from {self.place}")
@@ -134,7 +144,7 @@ class Store:
                 runner.counters("store/delete_lattice", name=name)
 
         self._connection.write(switch)
-        leases.sweep_expired(self._connection, self._progress)
+        sweep_after(f"{name!r} was dropped", self._connection, self._progress)
         return dropped.info
 
     def cypher(

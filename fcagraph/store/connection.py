@@ -37,6 +37,17 @@ class UnreachableError(StoreError):
     """A server that does not answer."""
 
 
+def _send(
+    channel: neo4j.Session | neo4j.Transaction, query: str, parameters: dict[str, Any]
+) -> neo4j.Result:
+    try:
+        return channel.run(query, parameters)
+    except UnicodeEncodeError as error:
+        raise InputError(f"The text {error.object[:80]!r} is not valid Unicode.") from None
+    except OverflowError:
+        raise InputError("A number is too large for Neo4j, whose integers have 64 bits.") from None
+
+
 class Runner:
     """Runs the queries in `cypher/`, in a transaction or each by itself."""
 
@@ -48,7 +59,7 @@ class Runner:
         return Runner(self.channel, **self._bound | parameters)
 
     def run(self, query: str, /, **parameters: Any) -> neo4j.Result:
-        return self.channel.run(statement(query), self._bound | parameters)
+        return _send(self.channel, statement(query), self._bound | parameters)
 
     def rows(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
         return [dict(record) for record in self.run(query, **parameters)]
@@ -116,7 +127,7 @@ class Connection:
                 self._session(neo4j.READ_ACCESS) as session,
                 closing(session.begin_transaction()) as tx,
             ):
-                return take(tx.run(query, parameters))
+                return take(_send(tx, query, parameters))
 
         return self._retried(attempt)
 
@@ -130,6 +141,11 @@ class Connection:
         )
 
     def _open(self) -> neo4j.Driver:
+        if self._target.uri.lower().startswith("http"):
+            raise InputError(
+                f"{self._target.uri!r} is a web address. fcagraph needs the server's Bolt address, "
+                "such as bolt://localhost:7687 or neo4j+s://example.com."
+            )
         try:
             return neo4j.GraphDatabase.driver(
                 self._target.uri,
@@ -188,7 +204,8 @@ class Connection:
             kind = OutOfHeapError if "Memory" in _code(error) else StoreError
             hint = next((hint for code, hint in _HINTS.items() if code in _code(error)), "")
             message = str(error.message).strip()
-            raise kind(f"Neo4j at {uri} refused: {message}{hint and ' '}{hint}") from error
+            message = f"{message.rstrip('.')}. {hint}" if hint else message
+            raise kind(f"Neo4j at {uri} refused: {message}") from error
         except failures.DriverError as error:
             raise StoreError(f"Cannot use Neo4j at {uri}: {error}") from error
 

@@ -9,11 +9,12 @@ from fcagraph.edits.history import Entry, Plan
 from fcagraph.edits.propose import Proposal, propose
 from fcagraph.reporting import Progress, log
 from fcagraph.store import leases
-from fcagraph.store.commit import ChangeWriter, count_writes
+from fcagraph.store.commit import ChangeWriter
 from fcagraph.store.connection import TIMEOUT_SECONDS, Connection, OutOfHeapError, Runner
 from fcagraph.store.header import Header, has_landed, lock_header, settled, write_revision
 from fcagraph.store.publish import new_key, publish, staged
 from fcagraph.store.reading import State, bound, history_of, read_head
+from fcagraph.store.writes import count_writes
 from fcagraph.table import whole_table
 
 # An edit of fewer writes than this is always tried as one transaction, and one of more never is.
@@ -99,9 +100,11 @@ class Editor(NamedTuple):
         if not yes:
             leases.refuse_if_attached(self._attached(state.header), action)
         log.info("This edit changes so much that the lattice is stored anew.")
-        table = whole_table(head.blueprint, construct(head.blueprint))
+        table = whole_table(head.blueprint, construct(head.blueprint, progress=self.progress))
         with staged(self.connection, table, self.progress) as key:
             if not yes:
                 leases.refuse_if_attached(self._attached(state.header), action)
-            header = publish(self.connection, self.name, key, state.header, head, proposal.entry)
+            header = publish(
+                self.connection, self.name, key, state.header, head, proposal.entry, self.progress
+            )
         return (proposal.applied, State(header, head)) if header else None

@@ -65,7 +65,7 @@ class StoredLattice(BaseLattice):
         from fcagraph.table import whole_table
 
         blueprint = self.blueprint
-        return whole_table(blueprint, construct(blueprint))
+        return whole_table(blueprint, construct(blueprint, progress=self._progress))
 
     def log(self, limit: int | None = None) -> list[Revision]:
         def read(runner: Runner, header: Header) -> list[Revision]:
@@ -136,8 +136,10 @@ class StoredLattice(BaseLattice):
 
     def _coupling(self, leaf_decay: float, branch_decay: float) -> dict[str, float]:
         def read(runner: Runner, header: Header) -> dict[str, float]:
-            rows = runner.run("tree/coupling", leafDecay=leaf_decay, branchDecay=branch_decay)
-            return strongest_first(dict(rows.values()), _ranks(runner))
+            decays = {"leafDecay": leaf_decay, "branchDecay": branch_decay}
+            # Without objects there is no tree.
+            rows = runner.run("tree/coupling", **decays).values() if header.info.objects else []
+            return strongest_first(dict(rows), _ranks(runner))
 
         return self._read(read)
 

@@ -52,5 +52,5 @@ def load(
                 summary = f"load {objects} and {counted(len(context.attributes), 'attribute')}"
                 old, revision, entry = None, 1, Entry(summary, Difference(), FIRST_MARKS)
             head = Head(blueprint, revision, *size, entry.marks)
-            if header := publish(connection, name, key, old, head, entry):
+            if header := publish(connection, name, key, old, head, entry, progress):
                 return State(header, head)

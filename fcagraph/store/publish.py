@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from fcagraph.edits.history import Entry, Head
 from fcagraph.errors import FcaGraphError
-from fcagraph.reporting import Progress
+from fcagraph.reporting import Progress, log
 from fcagraph.store import leases
 from fcagraph.store.bulk import BulkWriter
 from fcagraph.store.connection import Connection, Runner
@@ -38,12 +38,19 @@ def staged(connection: Connection, table: Table, progress: Progress) -> Iterator
             if not isinstance(error, KeyboardInterrupt):
                 leases.sweep_expired(connection, progress)
         raise
-    leases.give_up(connection, key)
-    leases.sweep_expired(connection, progress)
+    with suppress(FcaGraphError):
+        leases.give_up(connection, key)
+        leases.sweep_expired(connection, progress)
 
 
 def publish(
-    connection: Connection, name: str, key: str, old: Header | None, head: Head, entry: Entry
+    connection: Connection,
+    name: str,
+    key: str,
+    old: Header | None,
+    head: Head,
+    entry: Entry,
+    progress: Progress,
 ) -> Header | None:
     """Switch the name from `old` to the staged key. None if the name no longer holds `old`."""
     context, operation = head.blueprint.context, new_key()
@@ -67,7 +74,22 @@ def publish(
         runner.counters("store/lease_end")
         return header
 
-    return settled(connection, name, switch)
+    if not settled(connection, name, switch):
+        return None
+    sweep_after(f"revision {head.revision} of {name!r} was committed", connection, progress)
+    return header
+
+
+def sweep_after(done: str, connection: Connection, progress: Progress) -> None:
+    """Clear away the old nodes. If that is cut short, say that what is `done` stands."""
+    later = "A later write clears the old nodes away."
+    try:
+        leases.sweep_expired(connection, progress)
+    except KeyboardInterrupt:
+        log.warning("Interrupted, but %s. %s", done, later)
+        raise
+    except FcaGraphError as error:
+        log.warning("%s But %s. %s", error, done, later)
 
 
 def _ensure_schema(connection: Connection) -> None:

@@ -66,9 +66,8 @@ def verify(
         leases.refuse_if_attached(attached, f"Repairing {name!r}")
     head = replace(head, revision=head.revision + 1)
     with staged(connection, table, progress) as key:
-        if not publish(
-            connection, name, key, header, head, Entry("repair", Difference(), head.marks)
-        ):
+        entry = Entry("repair", Difference(), head.marks)
+        if not publish(connection, name, key, header, head, entry, progress):
             raise StoreError(f"The lattice {name!r} was edited during the repair. Run it again.")
     return replace(result, revision=head.revision, repaired=True)
 

@@ -1,0 +1,168 @@
+"""What an edit means for the graph: the nodes, relationships and properties that come and go."""
+
+from typing import Any
+
+import numpy as np
+
+from fcagraph.blueprint import Blueprint
+from fcagraph.context import Context
+from fcagraph.edits.propose import Proposal
+from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel.diagram import NONE
+from fcagraph.kernel.index import find_all
+from fcagraph.store import nodes
+from fcagraph.table import id_texts
+
+CONCEPT, OBJECT, ATTRIBUTE = range(3)
+Nodes = tuple[int, Int64s]
+"""Nodes of one kind. Concepts go by their old ids, objects and attributes by their old numbers.
+Those that the edit creates go by the complement of their new id or number, which is negative."""
+
+
+def count_writes(proposal: Proposal) -> int:
+    """About how many nodes and relationships the commit would touch."""
+    difference = proposal.entry.difference
+    crosses = (*difference.added_crosses.values(), *difference.removed_crosses.values())
+    return sum(proposal.change.counts.values()) + sum(map(len, crosses))
+
+
+class Writes:
+    """Worked out in memory. `commit.py` sends them."""
+
+    def __init__(self, proposal: Proposal) -> None:
+        self._transition, self._delta = proposal.transition, proposal.change.delta
+        self._before, self._after = proposal.transition.before, proposal.transition.after
+        self._old_attributes = proposal.transition.old_attributes
+
+    def gone(self) -> list[Nodes]:
+        """The nodes to delete, by kind."""
+        delta, difference = self._delta, self._transition.difference
+        was, old = delta.before.concepts, self._before.context
+        return [
+            (CONCEPT, was.ids[delta.removed]),
+            (OBJECT, np.array(old.number_objects(difference.removed_objects), np.int64)),
+            (ATTRIBUTE, np.array(old.number_attributes(difference.removed_attributes), np.int64)),
+        ]
+
+    def step(self) -> int:
+        """1 or -1 if the edit adds or removes one object that has a concept of its own, else 0."""
+        delta, difference = self._delta, self._transition.difference
+        rows = {*difference.added_crosses, *difference.removed_crosses}
+        names = difference.added_objects + difference.removed_objects
+        if len(names) != 1 or not rows.issubset(names):
+            return 0
+        table, step = (delta.after, 1) if difference.added_objects else (delta.before, -1)
+        own_concept = table.object_concepts[table.blueprint.context.object_numbers[names[0]]]
+        return 0 if own_concept == NONE else step
+
+    def concepts(self, positions: Int64s) -> Nodes:
+        """Concepts by their positions afterwards."""
+        old, delta = self._delta.old[positions], self._delta
+        was, now = delta.before.concepts, delta.after.concepts
+        return CONCEPT, np.where(old == NONE, ~now.ids[positions], was.ids[old])
+
+    def _objects(self, numbers: Int64s) -> Nodes:
+        old = self._transition.old_objects[numbers]
+        return OBJECT, np.where(old == NONE, ~numbers, old)
+
+    def _attributes(self, numbers: Int64s) -> Nodes:
+        old = self._old_attributes[numbers]
+        return ATTRIBUTE, np.where(old == NONE, ~numbers, old)
+
+    def lost(self, gone: list[Nodes]) -> list[tuple[Nodes, Nodes]]:
+        """The relationships to delete, as starts and ends, but for those that go with a node."""
+        delta, transition = self._delta, self._transition
+        before, ids = delta.before, delta.before.concepts.ids
+        children = delta.old[delta.moved]
+        children = children[before.concepts.parents[children] != NONE]
+        objects, homes = _housed(transition.old_objects[delta.objects], before.object_concepts)
+        attributes, introducers = _housed(
+            self._old_attributes[delta.attributes], before.attribute_concepts
+        )
+        rows, columns = _cells(self._before.context, transition.difference.removed_crosses)
+        pairs = [
+            ((CONCEPT, ids[delta.old_links[0]]), (CONCEPT, ids[delta.old_links[1]])),
+            ((CONCEPT, before.concepts.parents[children]), (CONCEPT, ids[children])),
+            ((OBJECT, rows), (ATTRIBUTE, columns)),
+            ((OBJECT, objects), (CONCEPT, ids[homes])),
+            ((CONCEPT, ids[introducers]), (ATTRIBUTE, attributes)),
+        ]
+        doomed, lost = [set(which.tolist()) for _, which in gone], []
+        for (kind, starts), (other, ends) in pairs:
+            stay = [
+                start not in doomed[kind] and end not in doomed[other]
+                for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+            ]
+            lost.append(((kind, starts[stay]), (other, ends[stay])))
+        return lost
+
+    def gained(self) -> dict[str, tuple[Nodes, Nodes]]:
+        """The relationships to create, as starts and ends."""
+        delta, after = self._delta, self._delta.after
+        children = np.concatenate((delta.created, delta.moved))
+        children = children[after.concepts.parents[children] != NONE]
+        # A parent that is not in the table has not changed.
+        parents = after.concepts.parents[children]
+        found = find_all(after.by_id, parents)
+        parents = np.where(found == NONE, parents, self.concepts(found)[1])
+        objects, homes = _housed(delta.objects, after.object_concepts)
+        attributes, introducers = _housed(delta.attributes, after.attribute_concepts)
+        rows, columns = _cells(self._after.context, self._transition.difference.added_crosses)
+        return {
+            "subconceptOf": (
+                self.concepts(delta.new_links[0]),
+                self.concepts(delta.new_links[1]),
+            ),
+            "treeChild": ((CONCEPT, parents), self.concepts(children)),
+            "has": (self._objects(rows), self._attributes(columns)),
+            "instanceOf": (self._objects(objects), self.concepts(homes)),
+            "introduces": (self.concepts(introducers), self._attributes(attributes)),
+        }
+
+    def updates(self) -> list[tuple[Nodes, list[dict[str, Any]]]]:
+        """New properties for nodes that stay, but for the concepts' supports."""
+        delta, before, after = self._delta, self._before, self._after
+        ids = delta.after.concepts.ids
+        rewritten = delta.modified[self.concepts(delta.modified)[1] != ids[delta.modified]]
+        intents = zip(
+            id_texts(ids[rewritten]), nodes.intents_of(delta.after, rewritten), strict=True
+        )
+        labels = nodes.labels_of(delta.after, delta.relabelled)
+        renamed = self._transition.difference.renamed_objects
+
+        def facts(blueprint: Blueprint, numbers: Int64s) -> Int64s:
+            columns = blueprint.context.supports, blueprint.ranks, blueprint.hashes
+            return np.column_stack([column[numbers] for column in columns])
+
+        kept = np.flatnonzero(self._old_attributes != NONE)
+        changed = kept[
+            (facts(after, kept) != facts(before, self._old_attributes[kept])).any(axis=1)
+        ]
+        attributes = [
+            {"name": after.context.attributes[number], "support": support, "rank": rank, "hash": id}
+            for number, (support, rank, id) in zip(
+                changed, facts(after, changed).tolist(), strict=True
+            )
+        ]
+        return [
+            (self.concepts(rewritten), [{"id": id, "intent": names} for id, names in intents]),
+            (self.concepts(delta.relabelled), [{"treeLabel": label} for label in labels]),
+            (
+                (OBJECT, np.array(before.context.number_objects(renamed), np.int64)),
+                [{"name": name} for name in renamed.values()],
+            ),
+            (self._attributes(changed), attributes),
+        ]
+
+
+def _housed(members: Int64s, concepts: Int64s) -> tuple[Int64s, Int64s]:
+    """Those of the objects or attributes that exist and have a concept, with its position."""
+    members = members[members != NONE]
+    members = members[concepts[members] != NONE]
+    return members, concepts[members]
+
+
+def _cells(context: Context, crosses: dict[str, list[str]]) -> tuple[Int64s, Int64s]:
+    rows = np.repeat(context.number_objects(crosses), [len(row) for row in crosses.values()])
+    columns = [context.attribute_numbers[name] for row in crosses.values() for name in row]
+    return rows.astype(np.int64), np.array(columns, np.int64)
