@@ -1,8 +1,10 @@
 """The commands, as a user runs them."""
 
+import io
 import json
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -119,6 +121,9 @@ def test_an_env_file_selects_the_server(cli, animals, server_settings, tmp_path,
         (["load", ANIMALS, "--min-support", "lots"], 1, "minimum support"),
         (["load", ANIMALS, "--name", "too large", "--max-concepts", 9], 1, "--min-support 4 fits"),
         (["info", "absent"], 1, "no lattice 'absent'"),
+        (["info", "caf\udce9"], 1, "not valid Unicode"),
+        (["cypher", "RETURN $n", "--param", f"n={2**64}"], 1, "too large"),
+        (["list", "--uri", "http://127.0.0.1:1"], 1, "Bolt address"),
         (["coupling", "absent", "--leaf-decay", 2], 1, "decay"),
         (["list", "--env-file", "absent.env"], 1, "absent.env"),
     ],
@@ -126,6 +131,31 @@ def test_an_env_file_selects_the_server(cli, animals, server_settings, tmp_path,
 def test_failures_are_sentences(cli, arguments, code, words):
     printed = cli(*arguments, code=code)
     assert words in printed.err and not printed.out
+
+
+def test_save_as_refuses_a_name_in_use_before_any_work(cli, animals, tmp_path):
+    plot = tmp_path / "steps.svg"
+    printed = cli("attenuate", animals, "--save-as", animals, "--plot", plot, code=1)
+    assert "Give --save-as another name" in printed.err and not plot.exists()
+
+
+def test_the_progress_bar_is_gone_before_the_result_is_printed(cli, animals, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setenv("TERM", "xterm")
+    with redirect_stdout(Terminal()) as screen, redirect_stderr(screen):
+        cli("verify", animals)
+    bar, result = screen.getvalue().split("Revision 1")
+    assert "Deriving the tree" in bar and "\x1b" not in result
+
+
+def test_a_closed_pipe_is_no_error_to_report(spawn, animals, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    process = spawn("from fcagraph.cli import main; main()", "info", animals)
+    process.stdout.close()
+    assert process.stderr.read() == ""
 
 
 def test_help_imports_nothing_heavy():

@@ -68,7 +68,7 @@ class Stop:
 
     def is_reached(self, steps: int, attributes: int, concepts: int) -> bool:
         return (
-            steps == self.steps
+            (self.steps is not None and steps >= self.steps)
             or attributes <= (self.keep or 0)
             or (concepts <= (self.until_concepts or 0))
         )

@@ -1,10 +1,12 @@
 """The `fcagraph` command. Modules here import the library inside their commands, to start fast."""
 
 import atexit
+import errno
 import gc
 import io
 import logging
 import sys
+from contextlib import suppress
 
 import typer
 
@@ -72,6 +74,13 @@ def main() -> None:
         app(prog_name="fcagraph")
     except FcaGraphError as error:
         notice(str(error))
+        sys.exit(1)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        notice("The disk is full, so the output is incomplete. Free some space.")
+        with suppress(OSError):
+            sys.stdout.close()
         sys.exit(1)
     finally:
         log.removeHandler(handler)

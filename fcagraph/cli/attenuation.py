@@ -8,6 +8,8 @@ import typer
 from fcagraph.cli.edits import describe
 from fcagraph.cli.options import BranchDecay, LeafDecay, Name, Session, Yes, with_session
 from fcagraph.cli.output import Csv, Json, Limit, notice, print_rows
+from fcagraph.errors import DuplicateNameError
+from fcagraph.names import check_names
 from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY, check_decays
 
 app = typer.Typer()
@@ -56,6 +58,13 @@ def attenuate(
     if plot:
         check_plot(plot)
     store = session.store
+    if save_as is not None:
+        check_names("lattice", [save_as])
+        if save_as in store:
+            raise DuplicateNameError(
+                f"There already is a lattice {save_as!r} in {store.place}. "
+                "Give --save-as another name, or drop that one first."
+            )
     process = store[name].attenuate(
         steps, keep, until_concepts, protect or (), leaf_decay, branch_decay
     )
@@ -68,7 +77,9 @@ def attenuate(
         notice(f"Stored {save_as!r} in {store.place}: {saved}.")
     if apply:
         change = process.apply(yes=yes)
-        notice(f"{describe(session, name, change)}\n{change}")
+        notice(describe(session, name, change))
+        if change:
+            notice(str(change))
     rows = [
         {
             "step": it.step,

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property, wraps
@@ -58,6 +59,8 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
         server = {name: arguments.pop(name) for name in _SERVER_OPTIONS}
         with ExitStack() as stack:
             command(session=Session(stack, server), **arguments)
+        # A closed pipe or a full disk shows here, and not as a traceback while Python exits.
+        sys.stdout.flush()
 
     add_options(wrapper, command, "session", _SERVER_OPTIONS)
     return wrapper

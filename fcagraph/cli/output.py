@@ -7,12 +7,15 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fcagraph.reporting import Progress, silent
 from fcagraph.text import guard_formula, printable
+
+if TYPE_CHECKING:
+    import rich.progress
 
 DEFAULT_LIMIT = 50
 
@@ -27,7 +30,35 @@ Limit = Annotated[
 ]
 
 
+class _Bar:
+    """The one progress bar. Whatever prints clears it first, and the next update draws it again."""
+
+    _shown: "rich.progress.Progress | None" = None
+
+    def update(self, stage: str, done: int, total: int) -> None:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        if (bar := self._shown) is None:
+            console = Console(stderr=True)
+            bar = self._shown = Progress(
+                console=console, transient=True, redirect_stdout=False, redirect_stderr=False
+            )
+            bar.add_task(stage)
+        bar.update(bar.task_ids[0], description=stage, completed=done, total=total)
+        bar.start()
+
+    def clear(self) -> None:
+        bar, self._shown = self._shown, None
+        if bar is not None:
+            bar.stop()
+
+
+_bar = _Bar()
+
+
 def notice(message: str) -> None:
+    _bar.clear()
     print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
 
 
@@ -39,6 +70,7 @@ class NoticeHandler(logging.Handler):
 
 
 def say(line: str) -> None:
+    _bar.clear()
     print(printable(line))
 
 
@@ -50,6 +82,7 @@ def plain(value: Any) -> Any:
 
 
 def print_json(value: Any) -> None:
+    _bar.clear()
     print(json.dumps(value, default=plain))
 
 
@@ -57,7 +90,7 @@ def row_limit(limit: int | None, for_programs: bool) -> int | None:
     """How many rows `--limit` asks for; None is all."""
     if limit is None:
         return None if for_programs else DEFAULT_LIMIT
-    return limit or None
+    return min(limit, sys.maxsize - 1) or None
 
 
 def fetch_limit(limit: int | None, for_programs: bool) -> int | None:
@@ -75,6 +108,7 @@ def print_rows(
     empty: str = "No rows.",
 ) -> None:
     """Print records or dictionaries as a table, JSON or CSV, and state any cut."""
+    _bar.clear()
     shown = [
         row if isinstance(row, Mapping) else plain(row)
         for row in rows[: row_limit(limit, as_json or as_csv)]
@@ -147,17 +181,7 @@ def _print_table(rows: Sequence[Mapping[str, Any]]) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A `Progress` that draws a passing bar, if standard error is a terminal."""
-    if not sys.stderr.isatty():
-        yield silent
-        return
-    import rich.console
-    import rich.progress
-
-    console = rich.console.Console(stderr=True)
-    with rich.progress.Progress(console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", visible=False)
-
-        def update(stage: str, done: int, total: int) -> None:
-            bar.update(task, description=stage, completed=done, total=total, visible=True)
-
-        yield update
+    try:
+        yield _bar.update if sys.stderr.isatty() else silent
+    finally:
+        _bar.clear()

@@ -13,6 +13,8 @@ from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY, check_decays
 
 app = typer.Typer()
 
+_NO_TREE = "The tree is empty, since there are no objects."
+
 
 @app.command()
 @with_session
@@ -32,9 +34,8 @@ def tree(
     Example: fcagraph tree animals --depth 2
     """
     nodes = session.store[name].tree(root, depth, fetch_limit(limit, as_json or as_csv))
-    empty = "The tree is empty, since there are no objects."
     if as_json or as_csv:
-        print_rows(nodes, as_json=as_json, as_csv=as_csv, limit=limit, empty=empty)
+        print_rows(nodes, as_json=as_json, as_csv=as_csv, limit=limit, empty=_NO_TREE)
         return
     rows = [
         {
@@ -46,7 +47,7 @@ def tree(
         }
         for node in nodes
     ]
-    print_rows(rows, limit=limit, empty=empty)
+    print_rows(rows, limit=limit, empty=_NO_TREE)
 
 
 @app.command()
@@ -60,12 +61,12 @@ def paths(
     """
     found = session.store[name].paths(fetch_limit(limit, as_json or as_csv))
     if as_json or as_csv:
-        print_rows(found, as_json=as_json, as_csv=as_csv, limit=limit)
+        print_rows(found, as_json=as_json, as_csv=as_csv, limit=limit, empty=_NO_TREE)
         return
     rows = [
         {"support": it.support, "length": len(it.labels), "path": _path(it.labels)} for it in found
     ]
-    print_rows(rows, limit=limit)
+    print_rows(rows, limit=limit, empty=_NO_TREE)
 
 
 @app.command()
