@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from clevercsv import Sniffer
+
 from fcagraph.formats.grid import CORNER, Grid
 from fcagraph.formats.limits import MAX_CELLS, MAX_ROWS, check_limit
 from fcagraph.formats.record import at
@@ -46,18 +48,14 @@ def find_dialect(text: str, given: str | None, earlier: str | None) -> dict[str,
         given = given or earlier
     present = [given] if given else sorted(present, key=sample.count, reverse=True)
     dialect: dict[str, Any] = {"delimiter": next(iter(present), None), "skipinitialspace": True}
-    # One separator and no quotes leave nothing to detect, and CleverCSV takes 0.1 s to import.
-    if len(present) > 1 or (present and ('"' in sample or "'" in sample)):
-        from clevercsv import Sniffer
-
-        if found := Sniffer().sniff(sample[:8000], delimiters=present):
-            dialect["delimiter"] = found.delimiter if found.delimiter in present else present[0]
-            if found.quotechar == "'" != dialect["delimiter"]:
-                dialect["quotechar"] = "'"
-            elif not found.quotechar and '"' in sample and dialect["delimiter"] == "\t":
-                dialect["quoting"] = csv.QUOTE_NONE
-            if found.escapechar == "\\" != dialect["delimiter"] and '\\"' in sample:
-                dialect["escapechar"] = "\\"
+    if present and (found := Sniffer().sniff(sample[:8000], delimiters=present)):
+        dialect["delimiter"] = found.delimiter if found.delimiter in present else present[0]
+        if found.quotechar == "'" != dialect["delimiter"]:
+            dialect["quotechar"] = "'"
+        elif not found.quotechar and '"' in sample and dialect["delimiter"] == "\t":
+            dialect["quoting"] = csv.QUOTE_NONE
+        if found.escapechar == "\\" != dialect["delimiter"] and '\\"' in sample:
+            dialect["escapechar"] = "\\"
     return dialect
 
 

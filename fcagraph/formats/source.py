@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from charset_normalizer import from_bytes
+
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_BYTES, check_limit
 from fcagraph.formats.record import Report, at, quoted
@@ -97,10 +99,6 @@ def _decode_as(data: bytes, encoding: str) -> str:
 
 
 def _detect(data: bytes, report: Report) -> str:
-    if data.isascii():
-        return data.decode()
-    from charset_normalizer import from_bytes
-
     # No threshold: tables of marks and phonetic signs look like noise to a model of prose.
     matches = from_bytes(
         data, cp_isolation=list(_ENCODINGS), threshold=float("inf"), preemptive_behaviour=False
