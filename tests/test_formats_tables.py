@@ -298,3 +298,39 @@ def test_like_remembers_what_the_user_settled():
         assert rows(context) == {"Кот": "a"}
         like = context.reading
     assert rows(read("bo,X\n", like=like, header=False)) == {"bo": "a"}
+
+
+def test_the_header_rows_of_qualtrics_are_not_respondents():
+    ids = ",".join(f'"{{""ImportId"":""{it}""}}"' for it in ("_recordId", "QID1", "QID2"))
+    head = f"ResponseId,Q1,Q2\nResponse ID,Do you smoke?,Your region\n{ids}\n"
+    context = read(head + "R_a,Yes,North\nR_b,No,South\nR_c,No,North\n")
+    assert rows(context) == rows(read("id,Q1,Q2\nR_a,Yes,North\nR_b,No,South\nR_c,No,North\n"))
+    assert "Took lines 2, 3 as a part of the header." in context.notices
+    assert read(head + "R_d,Yes,South\n", like=context.reading).objects == ("R_d",)
+
+
+def test_the_choices_of_surveymonkey_name_their_columns():
+    head = "Respondent ID,Pets,,Region\n,Cat,Dog,Response\n"
+    context = read(head + "101,Cat,,North\n102,,Dog,South\n103,Cat,Dog,North\n")
+    assert context.objects == ("101", "102", "103")
+    assert set(context.intent(["103"])) == {"Pets: Cat=Cat", "Pets: Dog=Dog", "Region=North"}
+    later = read(head + "104,,Dog,North\n", like=context.reading)
+    assert set(later.intent(["104"])) == {"Pets: Dog=Dog", "Region=North"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " user | role\n------+-----\n ann  | dev\n ann  | ops\n bob  | dev\n(3 rows)\n\n",
+        "+---+---+\n| user | role |\n+---+---+\n| ann | dev |\n| ann | ops |\n| bob | dev |\n"
+        "+---+---+\n3 rows in set (0.00 sec)\n",
+    ],
+)
+def test_what_a_database_prints(text):
+    assert rows(read(text)) == rows(Context({"ann": ["dev", "ops"], "bob": ["dev"]}))
+
+
+@pytest.mark.parametrize(("yes", "no"), [("Ja", "Nein"), ("oui", "non"), ("✅", "❌"), ("☑", "☐")])
+def test_other_ways_to_say_yes_and_no(yes, no):
+    context = read(f"name;a;b\ng;{yes};{no}\nh;{yes};{yes}\n")
+    assert rows(context) == rows(Context({"g": ["a"], "h": ["a", "b"]}))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate, zip_longest
 
 import numpy as np
 
@@ -16,6 +17,10 @@ from fcagraph.reporting import counted
 _RULE = re.compile(r":?[-=+]{3,}:?|:-+:?|-+:|")
 _NOTE = re.compile(r": |^[#*]|(\S+ ){4}")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt", re.IGNORECASE)
+_FRAME = re.compile(r"\+[-=+]+\+")
+_ROW_COUNT = re.compile(r"\(\d+ rows?( affected)?\)|\d+ rows? in set\b.*")
+# What SurveyMonkey writes under a question that has one column.
+_ONE_ANSWER = {"Response", "Open-Ended Response"}
 
 
 @dataclass
@@ -30,13 +35,25 @@ class Table:
 
 def trimmed(grid: Grid, options: Options, report: Report) -> Grid:
     """Drop the margins, a preamble, and the line under the header of a Markdown table."""
-    grid = grid.without_margin()
+    grid = _without_frame(grid.without_margin(), report)
     if start := _preamble(grid, options):
         _notice_title(grid, start, report)
         grid = grid.part(start).without_margin()
     if len(grid) > 1 and all(map(_RULE.fullmatch, grid.texts(1))):
         return grid.keep(np.arange(len(grid)) != 1)
     return grid
+
+
+def _without_frame(grid: Grid, report: Report) -> Grid:
+    """Drop the lines and the count of rows that a database's client prints around a result."""
+    keep = np.ones(len(grid), bool)
+    for row in {*range(min(len(grid), 3)), *range(max(0, len(grid) - 2), len(grid))}:
+        if grid.used[row] == 1 and _FRAME.fullmatch(grid.texts(row)[0]):
+            keep[row] = False
+    if len(grid) > 2 and grid.used[-1] == 1 and _ROW_COUNT.fullmatch(grid.texts(len(grid) - 1)[0]):
+        keep[-1] = False
+        report.notice(f"Left out line {grid.lines[-1]}, which counts the rows.")
+    return grid if keep.all() else grid.keep(keep).without_margin()
 
 
 def _preamble(grid: Grid, options: Options) -> int:
@@ -97,6 +114,7 @@ def find_table(grid: Grid, options: Options, report: Report) -> Table:
             names.insert(0, "")
         elif len(body) and body.used.max() <= grid.lengths[0]:
             names += [""] * (body.used.max() - len(names))
+        names, body = _survey_header(names, body, report)
         body = _without_subheaders(body, names, report)
     else:
         body, width = grid, usual_width(grid)
@@ -146,6 +164,36 @@ def _adds_up(body: Grid) -> bool:
         if (matches & ~np.isin(amounts[-1], (0, 1))).any():
             return True
     return False
+
+
+def _survey_header(names: list[str], body: Grid, report: Report) -> tuple[list[str], Grid]:
+    """The names and the data, where a survey tool has spread the header over several rows."""
+    below = [body.texts(row) for row in range(min(len(body), 2))]
+    ids = [all(cell.startswith('{"ImportId"') for cell in row) for row in below]
+    if any(ids):
+        rows = ids.index(True) + 1
+    elif len(below) == 2 and _lists_choices(names, below[0], body.part(1, SAMPLE)):
+        questions = accumulate(names, lambda before, name: name or before)
+        names = [
+            f"{question}: {choice}" if choice and choice not in _ONE_ANSWER else question
+            for question, choice in zip_longest(questions, below[0], fillvalue="")
+        ]
+        rows = 1
+    else:
+        return names, body
+    lines = listed(body.lines[:rows]).replace("'", "")
+    report.notice(f"Took {'lines' if rows > 1 else 'line'} {lines} as a part of the header.")
+    return names, body.part(rows)
+
+
+def _lists_choices(names: list[str], row: list[str], rest: Grid) -> bool:
+    """Whether a row, alone in having no name, gives the choices of the questions above it."""
+    if row[0] or not names[0] or len(row) > len(names) or not rest.cells[rest.starts[:-1]].all():
+        return False
+    spanned = [cell for name, cell in zip_longest(names, row, fillvalue="") if not name]
+    worded = bool(spanned) and not any(is_number(it) or fold(it) in MARKS for it in spanned)
+    answers = {rest.values[code] for code in np.unique(rest.cells).tolist()}
+    return worded or bool(_ONE_ANSWER.intersection(row) - answers)
 
 
 def _without_subheaders(body: Grid, names: list[str], report: Report) -> Grid:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
 
-TRUE = frozenset("x × ✓ ✔ ✔️ ✅ 1 true yes y wahr vrai".split())  # noqa: SIM905
-FALSE = frozenset("0 false no n falsch faux . -".split())  # noqa: SIM905
+TRUE = frozenset("x × ✓ ✔ ✔️ ✅ ☑ 1 true yes y wahr ja vrai oui".split())  # noqa: SIM905
+FALSE = frozenset("❌ ☐ 0 false no n falsch nein faux non . -".split())  # noqa: SIM905
 MARKS = TRUE | FALSE | {""}
 # Missing among marks, numbers and dates. Among words, "NA" may well be Namibia.
 UNKNOWN = frozenset("? na n/a nan null none #n/a #div/0! #value! #ref! #num!".split())  # noqa: SIM905
