@@ -107,3 +107,21 @@ def test_other_lattices_are_not_read(explain, query):
 def test_a_hidden_scan_is_counted(explain):
     text = "RETURN CASE $key WHEN 'k' THEN COUNT { (c:FormalConcept) WHERE c.intent = [] } END"
     assert hits(explain(text, "PROFILE")) >= OTHERS
+
+
+def test_a_limit_bounds_what_an_extent_reads_and_sends(explain, store, name):
+    rows = {f"g{n}": ["even"] * (n % 2 == 0) + ["rare"] * (n % 50 == 0) for n in range(OTHERS)}
+    context = Context(rows)
+    stored = store.load(name, context)
+    for intent in ([], ["even"], ["even", "rare"]):
+        [row] = stored.query("extent", attributes=intent, limit=3)
+        extent = sorted(context.extent(intent))
+        own = [it for it in extent if rows[it] == intent]
+        assert (row["objects"], row["support"]) == (extent[:3], len(extent))
+        assert (row["ownObjects"], row["ownObjectCount"]) == (own[:3], len(own))
+
+    def reads(limit):
+        text = source("analyst/extent")
+        return hits(explain(text, "PROFILE", name=name, attributes=["even"], limit=limit))
+
+    assert reads(3) < reads(None) - OTHERS / 2

@@ -19,7 +19,8 @@ CASES = {
     "odd names": (Context(ODD), 0),
     "full row": (Context({"g": ["a", "b"], "h": ["a"], "i": ["a", "b"], "j": [], "k": []}), 2),
     "only the top": (random_context(1, 8, 4), 9),
-    **{f"whole {seed}": (random_context(seed, 12, 6), 0) for seed in (2, 3, 5)},
+    "odd order": (Context({name: ["m"] for name in ("\U0001f600", "\uffee", "\uffef")}), 0),
+    **{f"whole {seed}": (random_context(seed, 12, 6), 0) for seed in (2, 3)},
     **{f"iceberg {least}": (random_context(least + 5, 20, 6), least) for least in (1, 3, 6)},
 }
 
@@ -110,6 +111,8 @@ def test_concept_by_id(case):
     intents = sorted(reference.extents, key=lambda it: (len(it), names(it)))
     for intent in [*intents[::4], intents[-1]]:
         check_found(lattice.concept(concept_id(intent)), reference, intent)
+    for intent, limit in product(intents[:3], (1, 2)):
+        check_found(lattice.concept(concept_id(intent), limit=limit), reference, intent, limit)
     for id in ("12345", "", "flies", "9" * 30):
         with pytest.raises(UnknownNameError, match="No concept has the id"):
             lattice.concept(id)

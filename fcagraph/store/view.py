@@ -34,10 +34,10 @@ class StoredView:
         raise no_concept(id, self.info)
 
     def extent(self, intent: Sequence[str], limit: int | None) -> Members:
-        rows = self._rows("extent", attributes=list(intent))
-        support, objects, own, attributes = rows[0] if rows else self._refuse(intent)
+        rows = self._rows("extent", attributes=list(intent), limit=limit)
+        support, objects, own, count, attributes = rows[0] if rows else self._refuse(intent)
         return Members(
-            support, _names(objects)[:limit], _names(own)[:limit], len(own), _names(attributes)
+            support, _names(objects)[:limit], _names(own)[:limit], count, _names(attributes)
         )
 
     def nearest(self, attributes: list[str], limit: int | None) -> list[NearMiss]:
