@@ -196,6 +196,24 @@ def test_ctrl_c_before_the_commit_changes_nothing_and_after_it_says_so(
     assert "6" in lattice.context.objects and lattice.verify()
 
 
+def test_ctrl_c_ends_a_query_that_would_run_for_hours(store, graph):
+    query = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN sum(a - b)"
+
+    def is_running():
+        return [query] in graph("SHOW TRANSACTIONS YIELD currentQuery")
+
+    def interrupt():
+        while not is_running():
+            time.sleep(0.02)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        store.cypher(query)
+    assert store.cypher("RETURN 1 AS one") == [{"one": 1}]
+    assert any(time.sleep(0.05) or not is_running() for _ in range(400))
+
+
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, StoreError])
 def test_a_sweep_that_is_cut_short_says_that_the_write_stands(
     store, name, monkeypatch, caplog, fault

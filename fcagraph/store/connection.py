@@ -3,8 +3,9 @@
 import logging
 import random
 import time
+from asyncio import CancelledError
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -102,7 +103,7 @@ class Connection:
         """Run `work`, each of its queries in a read transaction that waits for the one before."""
 
         def attempt() -> Result:
-            with self._session(neo4j.READ_ACCESS) as session:
+            with self._reading() as session:
                 return work(Runner(session))
 
         return self._retried(attempt)
@@ -123,13 +124,22 @@ class Connection:
         """Run a user's query in a read transaction, which is never committed."""
 
         def attempt() -> Result:
-            with (
-                self._session(neo4j.READ_ACCESS) as session,
-                closing(session.begin_transaction()) as tx,
-            ):
-                return take(_send(tx, query, parameters))
+            with self._reading() as session:
+                return take(_send(session.begin_transaction(), query, parameters))
 
         return self._retried(attempt)
+
+    @contextmanager
+    def _reading(self) -> Iterator[neo4j.Session]:
+        """A session whose transaction is rolled back at the end, and that Ctrl-C ends at once."""
+        with self._session(neo4j.READ_ACCESS) as session:
+            try:
+                yield session
+            except KeyboardInterrupt:
+                # Closing would wait for the query. Told that it was cancelled, the session drops
+                # its connection instead, and the server stops the query.
+                session.__exit__(CancelledError, CancelledError(), None)  # type: ignore[no-untyped-call]
+                raise
 
     def _session(self, mode: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
         return self._driver.session(
