@@ -229,3 +229,13 @@ def test_edits_take_lists_and_dictionaries_and_refuse_a_path():
     for edit in (lattice.add_objects, lattice.sync):
         with pytest.raises(InputError, match="opens a file"):
             edit("rows.csv")
+
+
+@pytest.mark.parametrize("export", ["export.csv", "export.cxt"])
+def test_a_sync_with_an_export_keeps_the_scales(tmp_path, export):
+    table = tmp_path / "table.csv"
+    table.write_text("name,team,size\nann,a,big\nbo,b,small\ncy,a,small\n")
+    lattice = Lattice.build(Context.read(table))
+    lattice.export(tmp_path / export)
+    assert not lattice.sync(lattice.read(tmp_path / export))
+    assert not lattice.sync(lattice.read(table))

@@ -95,3 +95,9 @@ def test_a_store_and_its_lattices_can_be_iterated(store, name):
 def test_without_objects_every_coupling_is_zero(store, name):
     stored = store.load(name, Context({}, ["a"]))
     assert stored.coupling() == {"a": 0} and stored.explain_coupling("a").terms == []
+
+
+def test_the_log_tells_of_a_new_threshold(store, name):
+    store.load(name, paper_context())
+    stored = store.load(name, paper_context(), min_support=2, replace=True)
+    assert stored.log(1)[0].summary == "replace: set the minimum support to 2"

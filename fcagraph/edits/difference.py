@@ -77,6 +77,8 @@ class Difference:
             *(f"rename object {old!r} to {new!r}" for old, new in self.renamed_objects.items()),
             *(f"rename attribute {a!r} to {b!r}" for a, b in self.renamed_attributes.items()),
         ]
+        if (threshold := self.new_settings.get("min_support")) is not None:
+            parts.append(f"set the minimum support to {threshold:,}")
         if "pinned" in self.new_settings and not any(parts):
             pinned = self.new_settings["pinned"] is not None
             parts.append("pin the attribute order" if pinned else "return to the default order")

@@ -1,7 +1,7 @@
 """Make a lattice match a new version of its source."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -24,10 +24,7 @@ def plan_sync(head: Head, history: History, source: Context, dry_run: bool, yes:
     for entry in reversed(history(head.marks.baseline + 1, head.revision)):
         baseline = apply(baseline, entry.difference.reversed()).after
     names = match_rows(source, current.context, baseline.context)
-    # A source that needed no scaling, such as an export, says nothing of how to read the next one.
-    recipe, reading = {"scales", "cypher"}, source.reading or current.context.reading
-    if recipe.isdisjoint(reading) and not recipe.isdisjoint(current.context.reading):
-        reading = current.context.reading
+    reading = _next_reading(current.context.reading, source.reading)
     target = Context.trusted(names, source.attributes, source.offsets, source.crosses, reading)
     difference = keep_order(current, between(current, replace(current, context=target)))
     if not yes and (risks := list(_risks(current, baseline, difference))):
@@ -36,6 +33,15 @@ def plan_sync(head: Head, history: History, source: Context, dry_run: bool, yes:
             raise ConfirmationError(f"{message} --dry-run shows the change, and --yes makes it.")
         log.warning("%s It needs --yes.", message)
     return Entry(f"sync: {difference}", difference, Marks(head.revision + 1, head.revision + 1))
+
+
+def _next_reading(old: Mapping[str, Any], new: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A source that needed no scaling, such as an export, says nothing of how to read the next."""
+    recipe = {"scales", "cypher"}
+    unscaled = recipe.isdisjoint(new) and not recipe.isdisjoint(old)
+    # An export to a spreadsheet has scales, but they only take each column as it is.
+    exported = new.get("shape") == "cross" and old and old.get("shape") != "cross"
+    return old if not new or unscaled or exported else new
 
 
 def match_rows(source: Context, *versions: Context) -> list[str]:
