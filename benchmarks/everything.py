@@ -87,17 +87,17 @@ def methods(lattice, context, folder):
 
 
 def all_methods(store, folder):
-    def both(name, context):
-        made = {}
-        build = measured(lambda: made.update(memory=Lattice.build(context)))
-        yield {"build, load": build} | methods(made["memory"], context, folder)
-        load = measured(lambda: store.load(name, context))
-        times = {"build, load": load} | methods(store[name], context, folder)
-        times["verify"] = measured(store[name].verify)
-        yield times | {"drop": measured(lambda: store.drop(name))}
-
-    list(both("warm-up", dataset("zoo")))
-    columns = [column for name in SIZES for column in both(name, dataset(name))]
+    contexts, columns = {name: dataset(name) for name in SIZES}, []
+    loads = {name: measured(partial(store.load, name, contexts[name])) for name in SIZES[::-1]}
+    # Neo4j plans each query anew once the data has grown, which would count against the first.
+    warm = store.load("warm-up", contexts["zoo"])
+    methods(warm, contexts["zoo"], folder), warm.verify()
+    for name, context in contexts.items():
+        build = measured(partial(Lattice.build, context))
+        columns.append({"build, load": build} | methods(Lattice.build(context), context, folder))
+        columns.append({"build, load": loads[name]} | methods(store[name], context, folder))
+        columns[-1]["verify"] = measured(store[name].verify)
+        columns[-1]["drop"] = measured(partial(store.drop, name))
     for label in columns[-1]:
         cells = [column.get(label) for column in columns]
         yield label, *(1e3 * it[0] if it else "" for it in cells), max(it[1] for it in cells if it)

@@ -13,7 +13,7 @@ from fcagraph.server import Server
 
 
 def steps(store):
-    context, other = uniform(8_000, 60, 0.165), uniform(20, 60, 0.165, seed=8)
+    context, other = uniform(8_000, 60, 0.195), uniform(20, 60, 0.195, seed=8)
     server = psutil.Process(Server().status().pid)
 
     def step(label, work):

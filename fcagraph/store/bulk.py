@@ -67,19 +67,21 @@ class BulkWriter:
                 [partial(self._crosses, part) for part in crosses],
             )
 
-        # A link can be written once the later of its ends has been.
-        later = np.maximum(concepts.lower, concepts.upper)
+        # Neighbours that are written together share pages. A link follows the later of its ends.
+        order = np.arange(len(concepts.ids)) if table.as_built is None else table.as_built
+        places = np.argsort(order)
+        later = np.maximum(places[concepts.lower], places[concepts.upper])
         ready = np.argsort(later, kind="stable")
         lower, upper, later = concepts.lower[ready], concepts.upper[ready], later[ready]
         parents = find_all(table.by_id, concepts.parents)
-        for numbers in _runs(lengths(concepts.intents)):
-            links = _slices(*np.searchsorted(later, [numbers[0], numbers[-1] + 1]))
+        for run in _runs(lengths(concepts.intents)[order]):
+            links = _slices(*np.searchsorted(later, [run[0], run[-1] + 1]))
             connections = [partial(self._links, lower[at], upper[at], parents) for at in links]
-            if numbers[-1] == len(concepts.ids) - 1:
+            if run[-1] == len(order) - 1:
                 own = _slices(0, max(len(context.objects), len(context.attributes)))
                 connections += [partial(self._own_concepts, part) for part in own]
             create = partial(nodes.create_concepts, table=table)
-            yield partial(self._create, self._concepts, numbers, create), list(connections)
+            yield partial(self._create, self._concepts, order[run], create), list(connections)
 
     def _crosses(self, part: slice) -> dict[str, nodes.Ends]:
         context = self._table.blueprint.context

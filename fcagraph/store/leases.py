@@ -12,7 +12,7 @@ from fcagraph.store.header import FORMAT
 # A batch gets half of this as its timeout, and starts only while more than that is left. So no
 # batch can still be running when a sweep begins.
 LEASE_SECONDS = 120
-_SWEEP_BATCH = 5000
+_SWEEP_BATCH = 2000
 
 
 def take(runner: Runner, key: str, abandoned: bool) -> None:
@@ -50,29 +50,34 @@ def sweep_expired(connection: Connection, progress: Progress = silent) -> None:
 
 def sweep(connection: Connection, key: str, progress: Progress) -> None:
     """Delete what an abandoned lease marks."""
+    found = connection.read(lambda runner: runner.rows("store/sweep_list", key=key))[0]
+    # Newest first keeps each batch to a few pages. The bottom and the attributes have many
+    # relationships, so they go last, when they have few left.
+    nodes = sorted(found["objects"], reverse=True)
+    nodes += sorted(set(found["concepts"]).difference(found["empty"]), reverse=True)
+    nodes += found["empty"] + found["attributes"] + found["revisions"]
     size, done = _SWEEP_BATCH, 0
-    nodes = sum(connection.read(lambda it: it.run("store/count_nodes", key=key).values()[0]))
 
-    def batch(runner: Runner) -> int:
+    def batch(runner: Runner) -> bool:
+        """Whether there is more to do."""
         if not runner.value("store/lease_renew", key=key, abandoned=True, seconds=LEASE_SECONDS):
-            return 0
-        deleted: int = runner.value("store/sweep", key=key, size=size)
-        if deleted < size:
+            return False
+        runner.counters("store/sweep", key=key, nodes=nodes[done : done + size])
+        if done + size >= len(nodes):
             runner.counters("store/lease_end", key=key)
-        return deleted
+        return done + size < len(nodes)
 
-    while True:
+    more = True
+    while more:
         try:
-            deleted = connection.write(batch, LEASE_SECONDS * 5)
+            more = connection.write(batch, LEASE_SECONDS * 5)
         except OutOfHeapError:
             if size == 1:
                 raise
             size = max(1, size // 8)
             continue
-        done += deleted
-        progress("Clearing old nodes", done, max(done, nodes))
-        if deleted < size:
-            return
+        done = min(done + size, len(nodes))
+        progress("Clearing old nodes", done, len(nodes))
 
 
 def count_attached(runner: Runner, nodes: list[int] | None = None, history: bool = False) -> int:
