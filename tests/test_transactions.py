@@ -21,6 +21,7 @@ from fcagraph.errors import DuplicateNameError, StoreError
 from fcagraph.server import Server, settings
 from fcagraph.store import leases
 from fcagraph.store.commit import ChangeWriter
+from fcagraph.store.header import lock_header
 
 # Replaces a lattice with one of 256 concepts, and signals itself at a chosen moment.
 LOADER = """
@@ -196,22 +197,40 @@ def test_ctrl_c_before_the_commit_changes_nothing_and_after_it_says_so(
     assert "6" in lattice.context.objects and lattice.verify()
 
 
+def interrupt_once(condition):
+    def watch():
+        while not condition():
+            time.sleep(0.02)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def test_ctrl_c_ends_a_query_that_would_run_for_hours(store, graph):
     query = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN sum(a - b)"
 
     def is_running():
         return [query] in graph("SHOW TRANSACTIONS YIELD currentQuery")
 
-    def interrupt():
-        while not is_running():
-            time.sleep(0.02)
-        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-
-    threading.Thread(target=interrupt, daemon=True).start()
+    interrupt_once(is_running)
     with pytest.raises(KeyboardInterrupt):
         store.cypher(query)
     assert store.cypher("RETURN 1 AS one") == [{"one": 1}]
     assert any(time.sleep(0.05) or not is_running() for _ in range(400))
+
+
+def test_ctrl_c_ends_the_wait_for_another_writer(store, name, graph):
+    lattice = store.load(name, paper_context())
+    blocked = "SHOW TRANSACTIONS YIELD status, parameters WHERE status STARTS WITH 'Blocked'"
+
+    def while_locked(runner):
+        lock_header(runner, name)
+        interrupt_once(lambda: any(it[1].get("name") == name for it in graph(blocked)))
+        with pytest.raises(KeyboardInterrupt):
+            lattice.add_object("5", "a")
+
+    store._connection.write(while_locked)
+    assert lattice.add_object("5", "a").revision == 2
 
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, StoreError])

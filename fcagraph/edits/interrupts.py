@@ -14,16 +14,10 @@ class Hold:
     interrupted: bool = False
     landed: str = ""  # set this to what was done, once it cannot be taken back
 
-    def give_way(self) -> None:
-        """Call this where stopping leaves everything as it was."""
-        if self.interrupted:
-            self.interrupted = False
-            signal.raise_signal(signal.SIGINT)
-
 
 @contextmanager
 def holding_interrupts() -> Iterator[Hold]:
-    """Hold back Ctrl-C until the block ends or gives way, and then say whether it landed."""
+    """Hold back Ctrl-C until the block ends, and then say whether it landed."""
     hold, previous = Hold(), signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(previous):
         yield hold
@@ -41,4 +35,5 @@ def holding_interrupts() -> Iterator[Hold]:
         signal.signal(signal.SIGINT, previous)
         if hold.interrupted and hold.landed:
             log.warning("Interrupted, but %s.", hold.landed)
-        hold.give_way()
+        if hold.interrupted:
+            signal.raise_signal(signal.SIGINT)

@@ -49,6 +49,17 @@ def _send(
         raise InputError("A number is too large for Neo4j, whose integers have 64 bits.") from None
 
 
+@contextmanager
+def _interruptible(session: neo4j.Session) -> Iterator[None]:
+    """Let Ctrl-C end a running query, for which closing the session would wait."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        # Told that it was cancelled, a session drops its connection, and the server rolls back.
+        session.__exit__(CancelledError, CancelledError(), None)  # type: ignore[no-untyped-call]
+        raise
+
+
 class Runner:
     """Runs the queries in `cypher/`, in a transaction or each by itself."""
 
@@ -103,7 +114,7 @@ class Connection:
         """Run `work`, each of its queries in a read transaction that waits for the one before."""
 
         def attempt() -> Result:
-            with self._reading() as session:
+            with self._session(neo4j.READ_ACCESS) as session, _interruptible(session):
                 return work(Runner(session))
 
         return self._retried(attempt)
@@ -113,7 +124,11 @@ class Connection:
         the commit's outcome, so it must notice if it has been done already."""
 
         def attempt() -> Result:
-            with self._session() as session, session.begin_transaction(timeout=timeout) as tx:
+            with (
+                self._session() as session,
+                session.begin_transaction(timeout=timeout) as tx,
+                _interruptible(session),
+            ):
                 return work(Runner(tx))
 
         return self._retried(attempt)
@@ -124,22 +139,11 @@ class Connection:
         """Run a user's query in a read transaction, which is never committed."""
 
         def attempt() -> Result:
-            with self._reading() as session:
+            # Closing the session rolls the transaction back.
+            with self._session(neo4j.READ_ACCESS) as session, _interruptible(session):
                 return take(_send(session.begin_transaction(), query, parameters))
 
         return self._retried(attempt)
-
-    @contextmanager
-    def _reading(self) -> Iterator[neo4j.Session]:
-        """A session whose transaction is rolled back at the end, and that Ctrl-C ends at once."""
-        with self._session(neo4j.READ_ACCESS) as session:
-            try:
-                yield session
-            except KeyboardInterrupt:
-                # Closing would wait for the query. Told that it was cancelled, the session drops
-                # its connection instead, and the server stops the query.
-                session.__exit__(CancelledError, CancelledError(), None)  # type: ignore[no-untyped-call]
-                raise
 
     def _session(self, mode: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
         return self._driver.session(

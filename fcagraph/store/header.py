@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from fcagraph.edits.history import Entry, Head, Marks
-from fcagraph.edits.interrupts import holding_interrupts
+from fcagraph.edits.interrupts import Hold, holding_interrupts
 from fcagraph.errors import StoreError
 from fcagraph.records import Info
 from fcagraph.store.connection import TIMEOUT_SECONDS, Connection, Runner, UnreachableError
@@ -110,15 +111,15 @@ def settled(
 
     `work` runs again if the connection breaks, and must then ask `has_landed` under the lock.
     """
-    sent = False
-    with holding_interrupts() as hold:
+    hold: Hold | None = None
+    with ExitStack() as stack:
 
         def attempt(runner: Runner) -> Header | None:
-            nonlocal sent
+            nonlocal hold
             header = work(runner)
-            if not sent:
-                hold.give_way()
-            sent = sent or header is not None
+            if header and not hold:
+                # The commit is sent next. Until now Ctrl-C has left everything as it was.
+                hold = stack.enter_context(holding_interrupts())
             return header
 
         try:
@@ -129,8 +130,8 @@ def settled(
                 f"all. Once Neo4j is back, the log of {name!r} shows which."
             )
             raise UnreachableError(
-                f"{error} {outcome if sent else 'Nothing was changed.'}"
+                f"{error} {outcome if hold else 'Nothing was changed.'}"
             ) from error
-        if header:
+        if header and hold:
             hold.landed = f"revision {header.info.revision} of {name!r} was committed"
         return header

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from fcagraph.edits.history import Entry, Head
-from fcagraph.errors import FcaGraphError
+from fcagraph.errors import FcaGraphError, StoreError
 from fcagraph.reporting import Progress, log
 from fcagraph.store import leases
 from fcagraph.store.bulk import BulkWriter
@@ -29,7 +29,7 @@ def staged(connection: Connection, table: Table, progress: Progress) -> Iterator
     key = new_key()
     connection.write(lambda runner: leases.take(runner, key, abandoned=False))
     try:
-        BulkWriter(connection, key, table).write(progress)
+        _write(BulkWriter(connection, key, table), progress)
         yield key
     except BaseException as error:
         # If this fails too, the lease runs out by itself.
@@ -41,6 +41,16 @@ def staged(connection: Connection, table: Table, progress: Progress) -> Iterator
     with suppress(FcaGraphError):
         leases.give_up(connection, key)
         leases.sweep_expired(connection, progress)
+
+
+def _write(writer: BulkWriter, progress: Progress) -> None:
+    try:
+        writer.write(progress)
+    except StoreError as error:
+        if error.__cause__ is None:
+            raise
+        # Neo4j's own words, such as on a batch that slept past its timeout, do not say this.
+        raise type(error)(f"{error} Nothing was stored.") from error
 
 
 def publish(
