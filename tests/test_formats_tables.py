@@ -334,3 +334,31 @@ def test_what_a_database_prints(text):
 def test_other_ways_to_say_yes_and_no(yes, no):
     context = read(f"name;a;b\ng;{yes};{no}\nh;{yes};{yes}\n")
     assert rows(context) == rows(Context({"g": ["a"], "h": ["a", "b"]}))
+
+
+@pytest.mark.parametrize("groups", [",SAP,,CRM,", ",SAP,SAP,CRM,CRM", "Review,,,,\n,SAP,,CRM,"])
+def test_groups_tell_apart_columns_of_one_name(groups):
+    head = f"{groups}\nUser,Read,Write,Read,Write\n"
+    context = read(head + "ann,x,,x,\nbob,x,x,,\ncy,,,,x\n")
+    grants = {"ann": ["SAP: Read", "CRM: Read"], "bob": ["SAP: Read", "SAP: Write"]}
+    assert rows(context) == rows(Context(grants | {"cy": ["CRM: Write"]}))
+    later = read(head + "di,,x,,\n", like=context.reading)
+    assert rows(later) == rows(Context({"di": ["SAP: Write"]}))
+    assert read(head + "ed,,,,\n", like=context.reading).objects == ("ed",)
+
+
+@pytest.mark.parametrize("actor", ["grantee", "Email", "UserPrincipalName"])
+def test_a_list_of_grants_gets_a_notice(actor):
+    context = read(f"{actor},app,role\nann,db,admin\nann,crm,guest\nbob,db,guest\nbob,crm,guest\n")
+    assert any("--as pairs" in notice for notice in context.notices)
+
+
+def test_users_name_the_objects_behind_their_department():
+    assert read("Dept,User,db\nHR,ann,x\nHR,bob,\nIT,cy,x\n").objects == ("ann", "bob", "cy")
+
+
+def test_lists_parted_by_spaces_get_a_notice():
+    text = "ann : sudo docker\nbob : docker\n"
+    assert "--as oal --delimiter space" in read(text, as_="oal").notices[0]
+    parted = read(text, as_="oal", delimiter="space")
+    assert rows(parted) == rows(Context({"ann": ["sudo", "docker"], "bob": ["docker"]}))

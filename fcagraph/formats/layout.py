@@ -1,6 +1,7 @@
 """Cutting a table out of a grid: its title, header, totals and notes."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
@@ -11,7 +12,7 @@ from fcagraph.formats.grid import Column, Grid
 from fcagraph.formats.options import Options, many_columns
 from fcagraph.formats.record import Report, at, listed, quoted
 from fcagraph.formats.shapes import SAMPLE, TOP, has_header, is_cross_table, title_rows, usual_width
-from fcagraph.formats.values import MARKS, TRUE, are_marks, fold, is_number, plain_number
+from fcagraph.formats.values import MARKS, TRUE, UNKNOWN, are_marks, fold, is_number, plain_number
 from fcagraph.reporting import counted
 
 _RULE = re.compile(r":?[-=+]{3,}:?|:-+:?|-+:|")
@@ -80,11 +81,10 @@ def _notice_title(grid: Grid, rows: int, report: Report) -> None:
 
 def _known_header(grid: Grid, known: list[str]) -> int:
     """The row that best matches the columns of an earlier reading."""
-    folded = {name.casefold() for name in known}
-    scores = [
-        len(folded.intersection(cell.casefold() for cell in grid.texts(row)))
-        for row in range(min(len(grid), TOP))
-    ]
+    rows = [{cell.casefold() for cell in grid.texts(row)} for row in range(min(len(grid), TOP))]
+    # A column under a group is found by the group's name, in the upper row.
+    spellings = [{name.casefold(), name.casefold().partition(": ")[0]} for name in known]
+    scores = [sum(not row.isdisjoint(it) for it in spellings) for row in rows]
     return scores.index(max(scores))
 
 
@@ -114,7 +114,7 @@ def find_table(grid: Grid, options: Options, report: Report) -> Table:
             names.insert(0, "")
         elif len(body) and body.used.max() <= grid.lengths[0]:
             names += [""] * (body.used.max() - len(names))
-        names, body = _survey_header(names, body, report)
+        names, body = _whole_header(names, body, report)
         body = _without_subheaders(body, names, report)
     else:
         body, width = grid, usual_width(grid)
@@ -166,17 +166,23 @@ def _adds_up(body: Grid) -> bool:
     return False
 
 
-def _survey_header(names: list[str], body: Grid, report: Report) -> tuple[list[str], Grid]:
-    """The names and the data, where a survey tool has spread the header over several rows."""
+def _whole_header(names: list[str], body: Grid, report: Report) -> tuple[list[str], Grid]:
+    """The names and the data, where the header is spread over several rows."""
     below = [body.texts(row) for row in range(min(len(body), 2))]
     ids = [all(cell.startswith('{"ImportId"') for cell in row) for row in below]
-    if any(ids):
+    if any(ids):  # Qualtrics
         rows = ids.index(True) + 1
-    elif len(below) == 2 and _lists_choices(names, below[0], body.part(1, SAMPLE)):
-        questions = accumulate(names, lambda before, name: name or before)
+    elif (
+        len(below) == 2
+        and len(below[0]) <= len(names)
+        and any(
+            test(names, below[0], body.part(1, SAMPLE)) for test in (_lists_choices, _heads_marks)
+        )
+    ):
+        groups: Iterator[str] = accumulate(names, lambda before, name: name or before)
         names = [
-            f"{question}: {choice}" if choice and choice not in _ONE_ANSWER else question
-            for question, choice in zip_longest(questions, below[0], fillvalue="")
+            ": ".join(filter(None, (group, "" if own in _ONE_ANSWER else own)))
+            for group, own in zip_longest(groups, below[0], fillvalue="")
         ]
         rows = 1
     else:
@@ -186,9 +192,21 @@ def _survey_header(names: list[str], body: Grid, report: Report) -> tuple[list[s
     return names, body.part(rows)
 
 
+def _heads_marks(names: list[str], row: list[str], rest: Grid) -> bool:
+    """Whether a row has words over marks wherever a name spans columns, as SAP over Read, Write."""
+    first = next((at for at, name in enumerate(names) if name), len(names))
+    spanned = [at for at in range(first + 1, len(names)) if names[at] in ("", names[at - 1])]
+    spanned += [at - 1 for at in spanned]
+    if not spanned or len(row) < len(names):
+        return False
+    words = not any(is_number(row[at]) or fold(row[at]) in MARKS | UNKNOWN for at in spanned)
+    codes = np.unique(rest.cells[np.isin(rest.cell_columns, spanned)]).tolist()
+    return words and are_marks(rest.values[code] for code in codes)
+
+
 def _lists_choices(names: list[str], row: list[str], rest: Grid) -> bool:
     """Whether a row, alone in having no name, gives the choices of the questions above it."""
-    if row[0] or not names[0] or len(row) > len(names) or not rest.cells[rest.starts[:-1]].all():
+    if row[0] or not names[0] or not rest.cells[rest.starts[:-1]].all():
         return False
     spanned = [cell for name, cell in zip_longest(names, row, fillvalue="") if not name]
     worded = bool(spanned) and not any(is_number(it) or fold(it) in MARKS for it in spanned)

@@ -26,7 +26,10 @@ def read_oal(text: str, delimiter: str | None, report: Report) -> Record:
             cells.append(rest)
         elif content:
             raise at(line, "Expected object:attribute;attribute. For another format, use --as.")
-    delimiter = delimiter or (";" if any(";" in cell for cell in cells) else ",")
+    if not delimiter:
+        delimiter = ";" if any(";" in cell for cell in cells) else ","
+        if not any(delimiter in it for it in cells) and any(" " in it.strip() for it in cells):
+            report.notice("If spaces part the attributes, use --as oal --delimiter space.")
     numbers: dict[str, int] = {}
     lists = [
         [numbers.setdefault(name, len(numbers)) for name in split_cell(cell, delimiter)]

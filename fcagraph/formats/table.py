@@ -20,6 +20,7 @@ from fcagraph.reporting import counted
 _NAME = re.compile(r"(.*[ _-])?(name|id)|objects?|title|label", re.IGNORECASE)
 _ACTOR = re.compile(
     r"(user|customer|client|member|employee|account|login|principal|person|student|patient"
+    r"|grantee|e-?mail( address)?|userprincipal|samaccount"
     r"|order|invoice|transaction|basket|session)[ _-]?(id|name|no|number)?|name|id",
     re.IGNORECASE,
 )
@@ -207,7 +208,8 @@ def _id_column(table: Table, options: Options) -> str | None:
     for name in names:
         column = table.columns[name]
         lone, labelled = len(worded) == 1, bool(_NAME.fullmatch(name))
-        if name in taken or name not in worded or not (column is first or lone or labelled):
+        likely = column is first or lone or labelled or _ACTOR.fullmatch(name)
+        if name in taken or name not in worded or not likely:
             continue
         share = sum(map(bool, column.values)) / max(table.length, 1)
         sample = column.values[:100]
