@@ -55,6 +55,13 @@ def test_names_stay_text_in_param_lines(store, name, graph):
     assert [child[0] for child in children] == [concept_id(odd)]
 
 
+def test_a_name_that_looks_like_json_stays_as_typed(store, name, cli):
+    store.load(name, Context({"g": ["1.10", "true"], "h": ["1.1"]}))
+    for attribute in ("1.10", "true"):
+        printed = cli("query", name, "extent", "--param", f"attributes={attribute}", "--json")
+        assert [row["objects"] for row in json.loads(printed.out)] == [["g"]]
+
+
 def test_the_trees_queries(animals):
     reference = Reference(ANIMALS)
     assert sorted(row["labels"] for row in animals.query("paths")) == sorted(

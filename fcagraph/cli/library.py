@@ -57,6 +57,9 @@ def query(
     from fcagraph.store import library
 
     values, chosen = parse_parameters(parameters), library.query(which)
+    for key, _, text in (pair.partition("=") for pair in parameters or ()):
+        if key in library.NAMING and not isinstance(values[key], str | list):
+            values[key] = text  # As JSON, the name 1.10 would become 1.1.
     if show:
         print(session.store[name].query_text(which, **values), end="")
         return

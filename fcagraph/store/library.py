@@ -54,6 +54,8 @@ SAMPLES: Mapping[str, Any] = {
 _SAMPLES_FOR = {"nearest": {"attributes": ["flies", "swims", "fur"]}}
 _LISTS = ("attributes", "objects", "premise", "conclusion", "ids")
 _TEXTS = ("id", "attribute", "object", "text")
+# Their values are names, even those that look like numbers.
+NAMING = (*_LISTS, *_TEXTS)
 _NUMBERS = ("Support", "Size", "Confidence", "Decay", "offset", "limit")
 _CHOICES: Mapping[str, tuple[Any, ...]] = {
     "sort": get_args(Sort),
