@@ -173,6 +173,7 @@ def _print_derived(concept: "Derived", as_json: bool, as_csv: bool) -> None:
         print_rows([concept], as_csv=True)
     else:
         brief = {it: getattr(concept, it) for it in ("id", "intent", "support", "extent")}
+        brief["intent"] = concept.intent or "(none)"
         print_fields(concept if as_json else brief, as_json=as_json)
     if concept.below_threshold:
         notice("This concept lies below the iceberg's threshold. It was read from the context.")
