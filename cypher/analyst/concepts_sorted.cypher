@@ -13,15 +13,20 @@ CALL (l) {
   RETURN c
   UNION
   WITH l WHERE $introducing IN ['objects', 'any']
-  MATCH (o:FormalObject {latticeKey: l.key})-[:INSTANCE_OF]->(c:FormalConcept)
+  MATCH (o:FormalObject {latticeKey: l.key})
   USING INDEX o:FormalObject(latticeKey, name)
   WHERE o.name IS NOT NULL
+  // A step of its own, or the planner may join these nodes with a scan of every lattice's links.
+  WITH DISTINCT o
+  MATCH (o)-[:INSTANCE_OF]->(c:FormalConcept)
   RETURN c
   UNION
   WITH l WHERE $introducing IN ['attributes', 'any']
-  MATCH (a:FormalAttribute {latticeKey: l.key})<-[:INTRODUCES]-(c:FormalConcept)
+  MATCH (a:FormalAttribute {latticeKey: l.key})
   USING INDEX a:FormalAttribute(latticeKey, name)
   WHERE a.name IS NOT NULL
+  WITH DISTINCT a
+  MATCH (a)<-[:INTRODUCES]-(c:FormalConcept)
   RETURN c
 }
 WITH l, c WHERE $minSupport <= c.support <= coalesce($maxSupport, l.objects)

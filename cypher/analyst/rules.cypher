@@ -8,6 +8,8 @@ CALL (l) {
   MATCH (lower:FormalConcept {latticeKey: l.key})
   USING INDEX lower:FormalConcept(latticeKey, support)
   WHERE lower.support >= CASE WHEN $minSupport > 1 THEN $minSupport ELSE 1 END
+  // A step of its own, or the planner may join these nodes with a scan of every lattice's links.
+  WITH DISTINCT lower
   MATCH (lower)-[:SUBCONCEPT_OF]->(upper)
   WITH lower, upper, toFloat(lower.support) / upper.support AS confidence
   WHERE confidence >= $minConfidence AND upper:FormalConcept
