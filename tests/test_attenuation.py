@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -150,3 +151,16 @@ def test_plots_are_written_with_names_as_text(tmp_path, attributes):
     assert not ElementTree.parse(tmp_path / "steps.svg").findall(".//{*}b")
     with pytest.raises(InputError, match=r"\.svg"):
         process.plot(tmp_path / "steps.bmp")
+
+
+def test_a_simplified_copy_and_its_backup_keep_forgotten_attributes_out_of_new_rows(tmp_path):
+    file = Path(__file__).parents[1] / "examples/animals.csv"
+    process = Lattice.build(Context.read(file)).attenuate(keep=3)
+    process.run()
+    process.lattice().export(tmp_path / "simple.json")
+    (tmp_path / "new.csv").write_text(file.read_text().splitlines()[0] + "\ndragon,X,X,X,X,X,X\n")
+    for simple in (process.lattice(), Lattice.build(Context.read(tmp_path / "simple.json"))):
+        simple.add_objects(simple.read(tmp_path / "new.csv"))
+        assert len(simple.context.attributes) == len(simple.context.intent("dragon")) == 3
+        simple.sync(simple.read(file), yes=True)
+        assert simple.context == Context.read(file) and "fates" not in simple.reading

@@ -103,6 +103,7 @@ def test_cypher_and_names_that_must_stay_text(cli, animals):
     assert json.loads(cli(*run, "--json").out) == [{"name": "=cmd()\x1b[2J"}]
     assert cli(*run).out == "name\n=cmd()\\x1b[2J\n"
     assert cli(*run, "--csv").out.splitlines()[1].startswith("'=")
+    assert json.loads(cli("cypher", "RETURN 0.0 / 0.0 AS x", "--json").out) == [{"x": "NaN"}]
     assert "read-only" in cli("cypher", "CREATE (:Note)", code=1).err
 
 

@@ -4,6 +4,7 @@
 // Parameters: name, leafDecay, branchDecay.
 // Result: attribute, coupling, strongest first. An attribute that is on no node is left out.
 MATCH (:ConceptLattice {name: $name})-[:TOP]->(root)
+WHERE root.support > 0
 MATCH path = (root)-[:TREE_CHILD*0..]->(leaf)
 WHERE NOT EXISTS { (leaf)-[:TREE_CHILD]->() }
 WITH nodes(path) AS nodes, length(path) AS last, root.support AS objects

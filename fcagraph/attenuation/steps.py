@@ -15,6 +15,7 @@ from fcagraph.construction import construct, rows_of
 from fcagraph.edits.change import Change
 from fcagraph.edits.difference import Difference
 from fcagraph.edits.editable import EditOptions, Names
+from fcagraph.edits.follow import note_fates
 from fcagraph.edits.interrupts import holding_interrupts
 from fcagraph.edits.requests import keep_order, remove_attributes
 from fcagraph.edits.transition import apply
@@ -139,7 +140,8 @@ class Attenuation(Iterator[Step]):
     def lattice(self) -> Lattice:
         """The lattice as the steps so far have left it."""
         blueprint = self._blueprint
-        transition = apply(blueprint, keep_order(blueprint, self._difference(blueprint)))
+        difference = note_fates(blueprint, keep_order(blueprint, self._difference(blueprint)))
+        transition = apply(blueprint, difference)
         diagram = compacted(self._diagram, self._nodes, len(self._names))
         renumber_attributes(diagram, transition.columns, len(self._names))
         return Lattice(transition.after, diagram)

@@ -83,7 +83,12 @@ def plain(value: Any) -> Any:
 
 def print_json(value: Any) -> None:
     _bar.clear()
-    print(json.dumps(value, default=plain))
+    text = json.dumps(value, default=plain)
+    if (
+        "NaN" in text or "Infinity" in text
+    ):  # A query can return these, but JSON has no such number.
+        text = json.dumps(json.loads(text, parse_constant=str))
+    print(text)
 
 
 def row_limit(limit: int | None, for_programs: bool) -> int | None:

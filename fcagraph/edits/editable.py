@@ -8,7 +8,7 @@ from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
 from fcagraph.edits import requests
 from fcagraph.edits.difference import Difference
-from fcagraph.edits.follow import follow_edits
+from fcagraph.edits.follow import follow_edits, note_fates
 from fcagraph.edits.history import Entry, Head, History, Marks, Plan
 from fcagraph.errors import InputError
 from fcagraph.names import name_list, nearest
@@ -58,7 +58,7 @@ class Editable(ABC):
         given = _as_context(rows)
 
         def plan(head: Head, history: History) -> Entry:
-            context = follow_edits(given, head, history) if given.reading else given
+            context = follow_edits(given, head.blueprint.context) if given.reading else given
             return _entry(head, requests.add_objects(head.blueprint, context))
 
         return _telling_new_attributes(self._commit(plan, **options))
@@ -144,7 +144,7 @@ class Editable(ABC):
 
 
 def _entry(head: Head, requested: Difference, prefix: str = "") -> Entry:
-    difference = requests.keep_order(head.blueprint, requested)
+    difference = note_fates(head.blueprint, requests.keep_order(head.blueprint, requested))
     return Entry(f"{prefix}{difference}", difference, Marks(head.revision + 1, head.marks.baseline))
 
 

@@ -1,30 +1,34 @@
-"""Fit a file's rows to a lattice whose attributes were renamed or removed since it was read."""
+"""Fit a file's rows to a lattice whose attributes were renamed or removed since it was read.
 
-from collections.abc import Iterator
+Otherwise such an attribute would come back on the new rows alone, and so say of all the older
+objects that they lack it. The reading remembers what became of each, so copies and backups know.
+"""
 
+from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
 from fcagraph.edits.difference import Difference
-from fcagraph.edits.history import Head, History
 from fcagraph.reporting import counted, log
 
+# The reading's map from the source's name of an attribute to today's, or None if it was removed.
+FATES = "fates"
 
-def follow_edits(rows: Context, head: Head, history: History) -> Context:
-    """The rows under today's attribute names, without the attributes that were removed.
 
-    Otherwise such an attribute would come back on the new rows alone, and so say of all the older
-    objects that they lack it.
-    """
-    known = head.blueprint.context.attribute_numbers
-    names = {name: name for name in rows.attributes if name not in known}
-    if not names:
-        return rows
-    removed: set[str] = set()
-    for difference in reversed(list(_standing_edits(head, history))):
-        removed.update(difference.removed_attributes)
-        renamed = difference.renamed_attributes
-        names = {given: renamed.get(name, name) for given, name in names.items()}
-    left_out = {given for given, name in names.items() if name in removed and name not in known}
-    names = {given: name for given, name in names.items() if name in known}
+def note_fates(blueprint: Blueprint, difference: Difference) -> Difference:
+    """The same difference, which also notes in the reading what it renames and removes."""
+    reading = blueprint.settings["reading"]
+    steps = dict.fromkeys(difference.removed_attributes) | difference.renamed_attributes
+    if not reading or not steps:
+        return difference
+    earlier = {given: steps.get(name, name) for given, name in reading.get(FATES, {}).items()}
+    return difference.with_settings(blueprint, reading=reading | {FATES: steps | earlier})
+
+
+def follow_edits(rows: Context, lattice: Context) -> Context:
+    """The rows under today's attribute names, without the attributes that were removed."""
+    known, fates = lattice.attribute_numbers, lattice.reading.get(FATES, {})
+    gone = [name for name in rows.attributes if name not in known and name in fates]
+    names = {given: fates[given] for given in gone if fates[given] in known}
+    left_out = set(gone).difference(names)
     if not left_out and not names:
         return rows
     if left_out:
@@ -37,12 +41,3 @@ def follow_edits(rows: Context, head: Head, history: History) -> Context:
     context = Context({name: fitted(row) for name, row in rows.rows()}, fitted(rows.attributes))
     context.reading = rows.reading
     return context
-
-
-def _standing_edits(head: Head, history: History) -> Iterator[Difference]:
-    """The edits since the last load or sync that were not undone, newest first."""
-    number, baseline = head.marks.undoable, head.marks.baseline
-    entries = history(baseline, number) if number > baseline else []
-    while number > baseline:
-        yield entries[number - baseline].difference
-        number = entries[number - baseline - 1].marks.undoable

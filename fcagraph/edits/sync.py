@@ -8,6 +8,7 @@ from typing import Any
 from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
 from fcagraph.edits.difference import Difference, between
+from fcagraph.edits.follow import FATES
 from fcagraph.edits.history import Entry, Head, History, Marks
 from fcagraph.edits.requests import fresh_numbers, keep_order
 from fcagraph.edits.transition import apply
@@ -41,7 +42,8 @@ def _next_reading(old: Mapping[str, Any], new: Mapping[str, Any]) -> Mapping[str
     unscaled = recipe.isdisjoint(new) and not recipe.isdisjoint(old)
     # An export to a spreadsheet has scales, but they only take each column as it is.
     exported = new.get("shape") == "cross" and old and old.get("shape") != "cross"
-    return old if not new or unscaled or exported else new
+    kept = {key: value for key, value in old.items() if key != FATES}
+    return kept if not new or unscaled or exported else new
 
 
 def match_rows(source: Context, *versions: Context) -> list[str]:

@@ -137,8 +137,7 @@ class StoredLattice(BaseLattice):
     def _coupling(self, leaf_decay: float, branch_decay: float) -> dict[str, float]:
         def read(runner: Runner, header: Header) -> dict[str, float]:
             decays = {"leafDecay": leaf_decay, "branchDecay": branch_decay}
-            # Without objects there is no tree.
-            rows = runner.run("tree/coupling", **decays).values() if header.info.objects else []
+            rows = runner.run("tree/coupling", **decays).values()
             return strongest_first(dict(rows), _ranks(runner))
 
         return self._read(read)
