@@ -5,7 +5,7 @@
 MATCH (l:ConceptLattice {name: $name})
 CALL (l) {
   MATCH (c:FormalConcept {latticeKey: l.key})
-  USING INDEX c:FormalConcept(latticeKey, support)
+  USING INDEX SEEK c:FormalConcept(latticeKey, support)
   WHERE $minSupport <= c.support <= coalesce($maxSupport, l.objects)
     AND $minSize <= size(c.intent) <= coalesce($maxSize, l.attributes)
     AND all(a IN $attributes WHERE a IN c.intent)

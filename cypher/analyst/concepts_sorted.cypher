@@ -8,13 +8,13 @@ MATCH (l:ConceptLattice {name: $name})
 CALL (l) {
   WITH l WHERE $introducing IS NULL
   MATCH (c:FormalConcept {latticeKey: l.key})
-  USING INDEX c:FormalConcept(latticeKey, support)
+  USING INDEX SEEK c:FormalConcept(latticeKey, support)
   WHERE c.support >= $minSupport
   RETURN c
   UNION
   WITH l WHERE $introducing IN ['objects', 'any']
   MATCH (o:FormalObject {latticeKey: l.key})
-  USING INDEX o:FormalObject(latticeKey, name)
+  USING INDEX SEEK o:FormalObject(latticeKey, name)
   WHERE o.name IS NOT NULL
   // A step of its own, or the planner may join these nodes with a scan of every lattice's links.
   WITH DISTINCT o
@@ -23,7 +23,7 @@ CALL (l) {
   UNION
   WITH l WHERE $introducing IN ['attributes', 'any']
   MATCH (a:FormalAttribute {latticeKey: l.key})
-  USING INDEX a:FormalAttribute(latticeKey, name)
+  USING INDEX SEEK a:FormalAttribute(latticeKey, name)
   WHERE a.name IS NOT NULL
   WITH DISTINCT a
   MATCH (a)<-[:INTRODUCES]-(c:FormalConcept)

@@ -6,7 +6,7 @@
 MATCH (l:ConceptLattice {name: $name})
 CALL (l) {
   MATCH (lower:FormalConcept {latticeKey: l.key})
-  USING INDEX lower:FormalConcept(latticeKey, support)
+  USING INDEX SEEK lower:FormalConcept(latticeKey, support)
   WHERE lower.support >= CASE WHEN $minSupport > 1 THEN $minSupport ELSE 1 END
   // A step of its own, or the planner may join these nodes with a scan of every lattice's links.
   WITH DISTINCT lower

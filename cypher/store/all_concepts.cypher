@@ -2,7 +2,7 @@
 // Parameters: key.
 // Result: concept, a list: id, intent, support, treeLabel, ids of upper neighbours, of tree parents.
 MATCH (c:FormalConcept {latticeKey: $key})
-USING INDEX c:FormalConcept(latticeKey, id)
+USING INDEX SEEK c:FormalConcept(latticeKey, id)
 WHERE c.id IS NOT NULL
 RETURN [
   c.id, c.intent, c.support, c.treeLabel,

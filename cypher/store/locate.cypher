@@ -5,18 +5,18 @@ RETURN
   COLLECT {
     UNWIND $concepts AS id
     MATCH (c:FormalConcept {latticeKey: $key, id: id})
-    USING INDEX c:FormalConcept(latticeKey, id)
+    USING INDEX SEEK c:FormalConcept(latticeKey, id)
     RETURN id(c)
   } AS concepts,
   COLLECT {
     UNWIND $objects AS name
     MATCH (o:FormalObject {latticeKey: $key, name: name})
-    USING INDEX o:FormalObject(latticeKey, name)
+    USING INDEX SEEK o:FormalObject(latticeKey, name)
     RETURN id(o)
   } AS objects,
   COLLECT {
     UNWIND $attributes AS name
     MATCH (a:FormalAttribute {latticeKey: $key, name: name})
-    USING INDEX a:FormalAttribute(latticeKey, name)
+    USING INDEX SEEK a:FormalAttribute(latticeKey, name)
     RETURN id(a)
   } AS attributes

@@ -3,7 +3,8 @@
 // Parameters: key, object (its name), step (1 or -1), skipped (numbers of nodes to leave alone).
 // Result: none.
 MATCH (o:FormalObject {latticeKey: $key, name: $object})
-USING INDEX o:FormalObject(latticeKey, name)
+USING INDEX SEEK o:FormalObject(latticeKey, name)
+WITH DISTINCT o
 MATCH (o)-[:INSTANCE_OF]->()-[:SUBCONCEPT_OF*0..]->(c)
 WITH DISTINCT c
 WHERE c.latticeKey = $key AND NOT id(c) IN $skipped

@@ -3,5 +3,5 @@
 // Result: none.
 UNWIND range(0, size($ids) - 1) AS i
 MATCH (c:FormalConcept {latticeKey: $key, id: $ids[i]})
-USING INDEX c:FormalConcept(latticeKey, id)
+USING INDEX SEEK c:FormalConcept(latticeKey, id)
 SET c.support = $supports[i]

@@ -2,7 +2,7 @@
 // Parameters: key.
 // Result: names, one list.
 MATCH (a:FormalAttribute {latticeKey: $key})
-USING INDEX a:FormalAttribute(latticeKey, name)
+USING INDEX SEEK a:FormalAttribute(latticeKey, name)
 WHERE a.name IS NOT NULL
 WITH a ORDER BY a.rank
 RETURN collect(a.name) AS names

@@ -104,4 +104,7 @@ def _check_new(kind: str, names: list[str], taken: Container[str]) -> None:
     check_names(kind, names)
     for name in names:
         if name in taken:
-            raise DuplicateNameError(f"There already is an {kind} {name!r}.")
+            raise DuplicateNameError(
+                f"There already is an {kind} {name!r}. Choose another name, or change its crosses "
+                "with set or sync."
+            )
