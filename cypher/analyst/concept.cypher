@@ -4,6 +4,7 @@
 //   support], most objects first. No row if no concept has this id.
 MATCH (l:ConceptLattice {name: $name})
 MATCH (c:FormalConcept {latticeKey: l.key, id: $id})
+USING INDEX SEEK c:FormalConcept(latticeKey, id)
 RETURN c.intent AS intent, c.support AS support,
   COUNT { (c)-[:SUBCONCEPT_OF]->(:FormalConcept) } AS upperCount,
   COUNT { (c)<-[:SUBCONCEPT_OF]-(:FormalConcept) } AS lowerCount,

@@ -8,12 +8,14 @@ MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $attributes AS name
   MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
+  USING INDEX SEEK a:FormalAttribute(latticeKey, name)
   RETURN a ORDER BY a.support
 } AS given
 WHERE size(given) = size($attributes)
 WITH l, COLLECT { UNWIND given AS a RETURN DISTINCT a } AS asked
 WITH l, asked, toString(reduce(id = 0, a IN asked | (id + a.hash) % 4611686018427387904)) AS id
 OPTIONAL MATCH (c:FormalConcept {latticeKey: l.key, id: id})
+USING INDEX SEEK c:FormalConcept(latticeKey, id)
 // If they are an intent, it is enough to test one attribute that each upper neighbour lacks.
 WITH l, c, asked, CASE WHEN c IS NULL OR c.support = 0 THEN asked ELSE COLLECT {
   MATCH (c)-[:SUBCONCEPT_OF]->(upper:FormalConcept)
@@ -22,6 +24,7 @@ WITH l, c, asked, CASE WHEN c IS NULL OR c.support = 0 THEN asked ELSE COLLECT {
   WITH DISTINCT intent[head([at IN range(0, size(kept))
                              WHERE at = size(kept) OR kept[at] <> intent[at]])] AS name
   MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
+  USING INDEX SEEK a:FormalAttribute(latticeKey, name)
   RETURN a ORDER BY a.support
 } END AS tests
 WITH l, c, asked, tests, tests[0] AS rarest, tests[1..] AS others,
@@ -60,6 +63,7 @@ WITH c, asked, owned, objects,
   ELSE COLLECT {
     UNWIND objects AS name
     MATCH (o:FormalObject {latticeKey: l.key, name: name})
+    USING INDEX SEEK o:FormalObject(latticeKey, name)
     WHERE COUNT { (o)-[:HAS]->(:FormalAttribute) } = size(asked)
     RETURN name
   }

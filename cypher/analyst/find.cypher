@@ -7,10 +7,12 @@ MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $attributes AS name
   MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
+  USING INDEX SEEK a:FormalAttribute(latticeKey, name)
   RETURN a
 } AS given, COLLECT {
   UNWIND $objects AS name
   MATCH (o:FormalObject {latticeKey: l.key, name: name})
+  USING INDEX SEEK o:FormalObject(latticeKey, name)
   RETURN [(o)-[:HAS]->(a:FormalAttribute) | a]
 } AS rows
 WHERE size(given) = size($attributes) AND size(rows) = size($objects)
@@ -51,8 +53,10 @@ UNWIND coalesce(closure, COLLECT {
   MATCH (a:FormalAttribute {latticeKey: l.key}) WHERE a.name IS NOT NULL RETURN a.name
 }) + [null] AS name
 OPTIONAL MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
+USING INDEX SEEK a:FormalAttribute(latticeKey, name)
 WITH DISTINCT l, name, a.hash AS hash ORDER BY name
 WITH l, collect(name) AS intent, collect(hash) AS hashes
 WITH l, intent, toString(reduce(id = 0, hash IN hashes | (id + hash) % 4611686018427387904)) AS id
 OPTIONAL MATCH (c:FormalConcept {latticeKey: l.key, id: id})
+USING INDEX SEEK c:FormalConcept(latticeKey, id)
 RETURN id, intent, c.support AS support

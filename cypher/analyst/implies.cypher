@@ -6,10 +6,12 @@ MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $premise AS name
   MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
+  USING INDEX SEEK a:FormalAttribute(latticeKey, name)
   RETURN a ORDER BY a.support
 } AS premise, COLLECT {
   UNWIND $conclusion AS name
   MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
+  USING INDEX SEEK a:FormalAttribute(latticeKey, name)
   RETURN a
 } AS conclusion
 WHERE size(premise) = size($premise) AND size(conclusion) = size($conclusion)

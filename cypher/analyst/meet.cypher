@@ -3,7 +3,10 @@
 // Result: id; intent; support, null if it lies below an iceberg's threshold. No row if an id is unknown.
 MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
-  UNWIND $ids AS id MATCH (c:FormalConcept {latticeKey: l.key, id: id}) RETURN c
+  UNWIND $ids AS id
+  MATCH (c:FormalConcept {latticeKey: l.key, id: id})
+  USING INDEX SEEK c:FormalConcept(latticeKey, id)
+  RETURN c
 } AS concepts
 WHERE size(concepts) = size($ids) > 0
 WITH l, COLLECT {
@@ -11,6 +14,7 @@ WITH l, COLLECT {
   UNWIND c.intent AS name
   WITH DISTINCT name
   MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
+  USING INDEX SEEK a:FormalAttribute(latticeKey, name)
   RETURN a ORDER BY a.support
 } AS asked
 WITH l, asked, asked[0] AS rarest, [a IN asked[1..] WHERE a.support < l.objects] AS others

@@ -4,7 +4,10 @@
 //   Longest first, then most objects. No row if no object has any of them.
 MATCH (l:ConceptLattice {name: $name})
 UNWIND COLLECT { UNWIND $attributes AS name RETURN DISTINCT name ORDER BY name } AS name
-MATCH (:FormalAttribute {latticeKey: l.key, name: name})<-[:HAS]-(o:FormalObject)
+MATCH (a:FormalAttribute {latticeKey: l.key, name: name})
+USING INDEX SEEK a:FormalAttribute(latticeKey, name)
+WITH DISTINCT name, a
+MATCH (a)<-[:HAS]-(o:FormalObject)
 WITH o, collect(name) AS kept
 WITH kept, count(*) AS support
 ORDER BY size(kept) DESC, support DESC, kept

@@ -22,7 +22,9 @@ WITH l, lower, confidence, premise, [a IN lower.intent WHERE NOT a IN premise] A
 // A conclusion need not be an intent. Its concept is the highest above the rule's that has it.
 WITH l, lower, confidence, premise, conclusion, CASE size(conclusion)
   WHEN 1 THEN head(COLLECT {
-    MATCH (a:FormalAttribute {latticeKey: l.key, name: conclusion[0]}) RETURN a.support
+    MATCH (a:FormalAttribute {latticeKey: l.key, name: conclusion[0]})
+    USING INDEX SEEK a:FormalAttribute(latticeKey, name)
+    RETURN a.support
   })
   ELSE last(reduce(way = [lower], step IN range(1, size(premise)) |
     CASE WHEN size(way) < step THEN way ELSE way + COLLECT {

@@ -5,6 +5,7 @@
 //   alike first and then by name.
 MATCH (l:ConceptLattice {name: $name})
 MATCH (one:FormalObject {latticeKey: l.key, name: $object})
+USING INDEX SEEK one:FormalObject(latticeKey, name)
 WITH l, one, COUNT { (one)-[:HAS]->(:FormalAttribute) } AS size
 CALL (l, one, size) {
   MATCH (one)-[:HAS]->(a:FormalAttribute)

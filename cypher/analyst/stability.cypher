@@ -7,6 +7,7 @@
 MATCH (l:ConceptLattice {name: $name})
 UNWIND $ids AS id
 MATCH (c:FormalConcept {latticeKey: l.key, id: id})
+USING INDEX SEEK c:FormalConcept(latticeKey, id)
 CALL (c) { MATCH (c)<-[:SUBCONCEPT_OF]-(lower:FormalConcept) RETURN max(lower.support) AS next }
 WITH id, c, next,
   CASE WHEN EXISTS { (c)<-[:BOTTOM]-(l) } OR c.support = 0 THEN 0

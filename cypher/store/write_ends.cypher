@@ -7,7 +7,9 @@ CALL (l) {
   DELETE old
 }
 MATCH (top:FormalConcept {latticeKey: $key, id: $top})
+USING INDEX SEEK top:FormalConcept(latticeKey, id)
 CREATE (l)-[:TOP]->(top)
 WITH l
 MATCH (bottom:FormalConcept {latticeKey: $key, id: $bottom})
+USING INDEX SEEK bottom:FormalConcept(latticeKey, id)
 CREATE (l)-[:BOTTOM]->(bottom)
