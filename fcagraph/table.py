@@ -67,8 +67,6 @@ class Table(NamedTuple):
     # The position of each object's and each attribute's own concept, or NONE if it is not here.
     object_concepts: Int64s
     attribute_concepts: Int64s
-    # Of a whole lattice: the positions in the order of the build, where neighbours lie close.
-    as_built: Int64s | None = None
 
 
 def tabulate(blueprint: Blueprint, concepts: Concepts) -> Table:
@@ -102,12 +100,8 @@ def tabulate(blueprint: Blueprint, concepts: Concepts) -> Table:
 
 
 def whole_table(blueprint: Blueprint, diagram: Diagram) -> Table:
-    numbers = top_down(diagram)
-    table = tabulate(
-        blueprint, read_concepts(diagram, intent_sums(diagram, numbers, blueprint.hashes))
-    )
-    bottom = np.arange(len(numbers), len(table.concepts.ids))
-    return table._replace(as_built=np.concatenate((np.argsort(numbers), bottom)))
+    ids = intent_sums(diagram, top_down(diagram), blueprint.hashes)
+    return tabulate(blueprint, read_concepts(diagram, ids))
 
 
 def id_texts(ids: Int64s) -> list[str]:

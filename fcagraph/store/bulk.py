@@ -17,8 +17,8 @@ from fcagraph.store import leases, nodes
 from fcagraph.store.connection import Connection, Result, Runner
 from fcagraph.table import Table
 
-# A batch is a few megabytes: large enough to hide the round trip, small enough for any heap.
-_NODES, _NAMES, _RELATIONSHIPS = 5000, 200_000, 25_000
+# A batch is about a megabyte: large enough to hide the round trip, small enough for any heap.
+_NODES, _NAMES, _RELATIONSHIPS = 2500, 100_000, 10_000
 
 
 class BulkWriter:
@@ -67,21 +67,18 @@ class BulkWriter:
                 [partial(self._crosses, part) for part in crosses],
             )
 
-        # Neighbours that are written together share pages. A link follows the later of its ends.
-        order = np.arange(len(concepts.ids)) if table.as_built is None else table.as_built
-        places = np.argsort(order)
-        later = np.maximum(places[concepts.lower], places[concepts.upper])
-        ready = np.argsort(later, kind="stable")
-        lower, upper, later = concepts.lower[ready], concepts.upper[ready], later[ready]
+        # Concepts are in order of falling support, so a link's upper end is written first.
+        by_lower = np.argsort(concepts.lower, kind="stable")
+        lower, upper = concepts.lower[by_lower], concepts.upper[by_lower]
         parents = find_all(table.by_id, concepts.parents)
-        for run in _runs(lengths(concepts.intents)[order]):
-            links = _slices(*np.searchsorted(later, [run[0], run[-1] + 1]))
+        for numbers in _runs(lengths(concepts.intents)):
+            links = _slices(*np.searchsorted(lower, [numbers[0], numbers[-1] + 1]))
             connections = [partial(self._links, lower[at], upper[at], parents) for at in links]
-            if run[-1] == len(order) - 1:
+            if numbers[-1] == len(concepts.ids) - 1:
                 own = _slices(0, max(len(context.objects), len(context.attributes)))
                 connections += [partial(self._own_concepts, part) for part in own]
             create = partial(nodes.create_concepts, table=table)
-            yield partial(self._create, self._concepts, order[run], create), list(connections)
+            yield partial(self._create, self._concepts, numbers, create), list(connections)
 
     def _crosses(self, part: slice) -> dict[str, nodes.Ends]:
         context = self._table.blueprint.context
