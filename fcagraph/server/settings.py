@@ -114,16 +114,6 @@ def java_flags(heap: int) -> list[str]:
         f"-Xms{2 * young // MB}m",
         f"-Xmn{young // MB}m",
         "-XX:MetaspaceSize=256m",
-        # Compile less: on few cores, the compiler otherwise takes a quarter of the first load.
-        "-XX:Tier4InvocationThreshold=40000",
-        "-XX:Tier4MinInvocationThreshold=5000",
-        "-XX:Tier4CompileThreshold=100000",
-        "-XX:MaxInlineLevel=8",
-        "-XX:FreqInlineSize=120",
-        "-XX:InlineSmallCode=800",
-        # Large pages spare a bulk write its page faults. Only Linux knows the flag.
-        "-XX:+IgnoreUnrecognizedVMOptions",
-        "-XX:+UseTransparentHugePages",
         # The jars were checked against the lock, so their classes can load unverified.
         "-XX:+UnlockDiagnosticVMOptions",
         "-XX:-BytecodeVerificationRemote",

@@ -1,91 +1,101 @@
 """Write a whole lattice under a fresh key, in many transactions that no reader sees."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from fcagraph.errors import StoreError
-from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel.compiled import Flags, Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
-from fcagraph.kernel.lists import lengths
+from fcagraph.kernel.lists import lengths, sums
 from fcagraph.reporting import Progress
 from fcagraph.store import leases, nodes
 from fcagraph.store.connection import Connection, Result, Runner
 from fcagraph.table import Table
 
-# A batch is about a megabyte: large enough to hide the round trip, small enough for any heap.
-_NODES, _NAMES, _RELATIONSHIPS = 2500, 100_000, 10_000
+# A batch is a few megabytes: large enough to hide the round trip, small enough for any heap.
+_NODES, _NAMES, _RELATIONSHIPS = 5000, 200_000, 20_000
 
 
 class BulkWriter:
-    """Nodes go over one connection, and relationships follow on another as their ends appear.
+    """Writes on three connections: one for the nodes, and two for the links that they complete.
 
-    All relationships share one connection because they lock their ends, and would deadlock.
+    A relationship locks its ends, so batches that share a node could deadlock. The concepts are
+    therefore split in two by an attribute, and the links between the halves go last.
     """
 
     def __init__(self, connection: Connection, key: str, table: Table) -> None:
         self._connection, self._key, self._table = connection, key, table
         context = table.blueprint.context
-        # Neo4j's number for each node.
-        self._concepts = np.empty(len(table.concepts.ids), np.int64)
-        self._objects = np.empty(len(context.objects), np.int64)
-        self._attributes = np.empty(len(context.attributes), np.int64)
+        # Neo4j's number for each node. One whose batch failed keeps a number that no node has.
+        self._concepts = np.full(len(table.concepts.ids), NONE)
+        self._objects = np.full(len(context.objects), NONE)
+        self._attributes = np.full(len(context.attributes), NONE)
 
     def write(self, progress: Progress) -> None:
-        node_lane, link_lane = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        lanes = [ThreadPoolExecutor(1) for _ in range(3)]
         try:
-            pending: list[Future[None]] = []
-            for create, connections in self._steps():
-                created = node_lane.submit(create)
-                pending.append(created)
-                pending += (link_lane.submit(self._connect, created, it) for it in connections)
-            for done, step in enumerate(pending):
+            pending = list(self._submit(*lanes))
+            for done, step in enumerate(as_completed(pending)):
                 step.result()
                 progress("Storing", done + 1, len(pending))
         finally:
-            for lane in (node_lane, link_lane):
+            for lane in lanes:
                 lane.shutdown(wait=False, cancel_futures=True)
-            for lane in (node_lane, link_lane):
+            for lane in lanes:
                 lane.shutdown()
 
-    def _steps(self) -> Iterator[tuple[Callable[[], None], list[Callable[[], dict[str, Any]]]]]:
-        """Each batch of nodes, with the batches of relationships that it completes."""
+    def _submit(self, node_lane: Executor, *link_lanes: Executor) -> Iterator[Future[None]]:
+        """Queue every batch. A lane runs its own in order."""
         table, blueprint = self._table, self._table.blueprint
         context, concepts = blueprint.context, table.concepts
-        for numbers in _runs(np.ones(len(context.attributes), np.int64)):
-            create = partial(nodes.create_attributes, blueprint=blueprint, first=int(numbers[0]))
-            yield partial(self._create, self._attributes, numbers, create), []
-        for numbers in _runs(np.ones(len(context.objects), np.int64)):
-            create = partial(nodes.create_objects, blueprint=blueprint, first=int(numbers[0]))
-            crosses = _slices(*context.offsets[[numbers[0], numbers[-1] + 1]])
-            yield (
-                partial(self._create, self._objects, numbers, create),
-                [partial(self._crosses, part) for part in crosses],
-            )
+        parents, halves = find_all(table.by_id, concepts.parents), _halves(table)
+
+        def links(lane: Executor, after: Future[None], chosen: Int64s) -> Iterator[Future[None]]:
+            for part in _slices(len(chosen)):
+                yield lane.submit(self._connect, after, partial(self._links, chosen[part], parents))
 
         # Concepts are in order of falling support, so a link's upper end is written first.
         by_lower = np.argsort(concepts.lower, kind="stable")
-        lower, upper = concepts.lower[by_lower], concepts.upper[by_lower]
-        parents = find_all(table.by_id, concepts.parents)
+        lower = concepts.lower[by_lower]
+        sides = halves[lower]
+        across = sides != halves[concepts.upper[by_lower]]
         for numbers in _runs(lengths(concepts.intents)):
-            links = _slices(*np.searchsorted(lower, [numbers[0], numbers[-1] + 1]))
-            connections = [partial(self._links, lower[at], upper[at], parents) for at in links]
-            if numbers[-1] == len(concepts.ids) - 1:
-                own = _slices(0, max(len(context.objects), len(context.attributes)))
-                connections += [partial(self._own_concepts, part) for part in own]
             create = partial(nodes.create_concepts, table=table)
-            yield partial(self._create, self._concepts, numbers, create), list(connections)
+            yield (created := node_lane.submit(self._create, self._concepts, numbers, create))
+            span = slice(*np.searchsorted(lower, [numbers[0], numbers[-1] + 1]))
+            for side, lane in enumerate(link_lanes):
+                yield from links(
+                    lane, created, by_lower[span][(sides[span] == side) & ~across[span]]
+                )
+
+        # The context shares no node with those links, so it fills the first lane meanwhile.
+        for found, maker in (
+            (self._attributes, nodes.create_attributes),
+            (self._objects, nodes.create_objects),
+        ):
+            for numbers in _runs(np.ones(len(found), np.int64)):
+                create = partial(maker, blueprint=blueprint, first=int(numbers[0]))
+                yield node_lane.submit(self._create, found, numbers, create)
+        for part in _slices(context.incidences):
+            yield node_lane.submit(self._connect, created, partial(self._crosses, part))
+
+        first, second = link_lanes
+        yield from links(first, second.submit(created.result), by_lower[across])
+        context_written = node_lane.submit(created.result)
+        for part in _slices(max(len(context.objects), len(context.attributes))):
+            yield first.submit(self._connect, context_written, partial(self._own_concepts, part))
 
     def _crosses(self, part: slice) -> dict[str, nodes.Ends]:
         context = self._table.blueprint.context
         objects, attributes = context.cross_objects[part], context.crosses[part]
         return {"has": (self._objects[objects], self._attributes[attributes])}
 
-    def _links(self, lower: Int64s, upper: Int64s, parents: Int64s) -> dict[str, nodes.Ends]:
+    def _links(self, links: Int64s, parents: Int64s) -> dict[str, nodes.Ends]:
+        lower, upper = self._table.concepts.lower[links], self._table.concepts.upper[links]
         in_tree = parents[lower] == upper
         lower, upper = self._concepts[lower], self._concepts[upper]
         return {"subconceptOf": (lower, upper), "treeChild": (upper[in_tree], lower[in_tree])}
@@ -102,8 +112,8 @@ class BulkWriter:
     def _create(self, found: Int64s, numbers: Int64s, create: Callable[..., list[int]]) -> None:
         found[numbers] = self._batch(lambda runner: create(runner, numbers=numbers))
 
-    def _connect(self, created: Future[None], ends: Callable[[], dict[str, nodes.Ends]]) -> None:
-        created.result()
+    def _connect(self, after: Future[None], ends: Callable[[], dict[str, nodes.Ends]]) -> None:
+        after.result()
         self._batch(lambda runner: nodes.connect(runner, ends()))
 
     def _batch(self, work: Callable[[Runner], Result]) -> Result:
@@ -136,7 +146,15 @@ def _runs(sizes: Int64s) -> list[Int64s]:
     return runs if len(sizes) else []
 
 
-def _slices(start: int, end: int) -> list[slice]:
-    """Split a range into equal batches of relationships."""
-    bounds = np.linspace(start, end, -((start - end) // _RELATIONSHIPS) + 1).round().astype(int)
+def _slices(count: int) -> list[slice]:
+    """Split this many relationships into equal batches."""
+    bounds = np.linspace(0, count, -(-count // _RELATIONSHIPS) + 1).round().astype(int)
     return list(map(slice, bounds[:-1], bounds[1:]))
+
+
+def _halves(table: Table) -> Flags:
+    """Whether each concept has the attribute that comes closest to being in half of them."""
+    intents, count = table.concepts.intents, len(table.concepts.ids)
+    holders = np.bincount(intents.items, minlength=1)
+    chosen = np.arange(len(holders)) == np.argmin(abs(holders - count / 2))
+    return sums(intents, chosen.astype(np.int64)) > 0
