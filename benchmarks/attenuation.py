@@ -25,4 +25,4 @@ def measure(name):
 
 if __name__ == "__main__":
     header = ["set", "steps", "attenuation, s", "rebuilding, s", "times as fast"]
-    print_table(header, map(measure, ("mushroom", "groceries", "votes", "msweb")))
+    print_table(header, map(measure, ("mushroom", "groceries", "votes")))

@@ -178,10 +178,11 @@ def shapes():
         )
         lattice.set(context.objects[0], dry_run=True)
         add = best(partial(lattice.add_object, "new", attributes[:-1], dry_run=True), 2)
+        concepts = len(lattice)
         change = sum(lattice.add_object("new", attributes[:-1]).counts.values())
         size = len(lattice) + lattice.link_count + context.incidences
         shape = f"{len(context.objects):,} x {len(context.attributes):,}"
-        return label, shape, len(lattice), 1e3 * build, 1e9 * build / size, change, 1e3 * add
+        return label, shape, concepts, 1e3 * build, 1e9 * build / size, change, 1e3 * add
 
     for shape in SHAPES:
         for scale in (1, 10):

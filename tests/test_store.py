@@ -55,6 +55,12 @@ def test_many_small_batches_make_the_same_graph(store, name, graph, monkeypatch)
     assert strays(graph) == 0
 
 
+def test_the_coupling_of_a_deep_tree_adds_up_from_two_parts(store, name, monkeypatch):
+    monkeypatch.setattr("fcagraph.store.coupling._WORTH_SPLITTING", 0)
+    expected = Reference(contranominal(8)).coupling()
+    assert store.load(name, contranominal(8)).coupling() == pytest.approx(expected, rel=1e-12)
+
+
 def test_the_papers_example(paper):
     assert [str(path) for path in paper.paths()] == ["e b a(d)", "e b c", "e a", "b a(d)", "a"]
     published = {"e": 2.55, "b": 1.813333, "a": 1.640625, "d": 0.515625, "c": 0.140625}

@@ -15,6 +15,7 @@ from fcagraph.records import Explanation, Info, Revision, Term
 from fcagraph.reporting import Progress
 from fcagraph.store import library
 from fcagraph.store.connection import Connection, Result, Runner
+from fcagraph.store.coupling import read_couplings
 from fcagraph.store.header import Header, read_header
 from fcagraph.store.leases import sweep_expired
 from fcagraph.store.reading import (
@@ -136,9 +137,8 @@ class StoredLattice(BaseLattice):
 
     def _coupling(self, leaf_decay: float, branch_decay: float) -> dict[str, float]:
         def read(runner: Runner, header: Header) -> dict[str, float]:
-            decays = {"leafDecay": leaf_decay, "branchDecay": branch_decay}
-            rows = runner.run("tree/coupling", **decays).values()
-            return strongest_first(dict(rows), _ranks(runner))
+            sums = read_couplings(self._connection, runner, header, leaf_decay, branch_decay)
+            return strongest_first(sums, _ranks(runner))
 
         return self._read(read)
 

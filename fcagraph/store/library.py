@@ -32,6 +32,8 @@ DEFAULTS: Mapping[str, Any] = {
     "minConfidence": MIN_CONFIDENCE,
     "offset": 0,
     "limit": None,
+    "part": 0,
+    "parts": 1,
     "leafDecay": LEAF_DECAY,
     "branchDecay": BRANCH_DECAY,
 }
@@ -56,7 +58,7 @@ _LISTS = ("attributes", "objects", "premise", "conclusion", "ids")
 _TEXTS = ("id", "attribute", "object", "text")
 # Their values are names, even those that look like numbers.
 NAMING = (*_LISTS, *_TEXTS)
-_NUMBERS = ("Support", "Size", "Confidence", "Decay", "offset", "limit")
+_NUMBERS = ("Support", "Size", "Confidence", "Decay", "offset", "limit", "part", "parts")
 _CHOICES: Mapping[str, tuple[Any, ...]] = {
     "sort": get_args(Sort),
     "introducing": (*get_args(Introducing), None),
