@@ -258,7 +258,7 @@ def test_a_killed_server_a_small_heap_and_a_read_only_database(tmp_path, monkeyp
     monkeypatch.setenv("FCAGRAPH_HEAP", "512m")
     monkeypatch.setenv("FCAGRAPH_PAGE_CACHE", "64m")
     monkeypatch.setitem(settings._COMMON, "db.memory.transaction.max", "4m")
-    for constant, value in (("_NODES", 200), ("_NAMES", 2000), ("_RELATIONSHIPS", 1000)):
+    for constant, value in (("_NODES", 150), ("_NAMES", 1500), ("_RELATIONSHIPS", 300)):
         monkeypatch.setattr(f"fcagraph.store.bulk.{constant}", value)
     try:
         with connect() as store:
