@@ -69,10 +69,8 @@ class TreePath:
     leaf: str
     support: int
 
-    def text(self, separator: str = " ") -> str:
-        return separator.join(map(label_text, self.labels))
-
-    __str__ = text
+    def __str__(self) -> str:
+        return " ".join(map(label_text, self.labels))
 
 
 @dataclass(frozen=True, slots=True)
