@@ -8,6 +8,7 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
+from fcagraph.kernel.cache import FOLDER, cache_for
 from fcagraph.reporting import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,13 +25,19 @@ signed = cast(Callable[[Any], int], np.int64)
 
 def jit(function: Function) -> Function:
     """Compile a function that Python calls, or that allocates."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function)
 
 
 def tight(function: Function) -> Function:
     """Compile a function that allocates nothing, and so can skip reference counting."""
-    options = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
-    return cast(Function, numba.njit(forceinline=True, **options)(function))
+    return _compiled(function, forceinline=True, _nrt=False)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    # This is what `cache=True` does, with our cache in place of Numba's.
+    dispatcher._cache = cache_for(function)
+    return cast(Function, dispatcher)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -40,7 +47,8 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         ours = started.data["dispatcher"].py_func.__module__.startswith("fcagraph.")
         if ours and not self.announced:
             self.announced = True
-            log.warning("Compiling for this machine. It takes some seconds, and happens once.")
+            when = "once" if FOLDER else "in every run until NUMBA_CACHE_DIR is a writable folder"
+            log.warning(f"Compiling for this machine. It takes some seconds, and happens {when}.")
 
     def on_end(self, ended: Any) -> None:
         pass
