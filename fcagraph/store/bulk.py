@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from fcagraph.errors import StoreError
 from fcagraph.kernel.compiled import Flags, Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
@@ -118,23 +117,13 @@ class BulkWriter:
 
     def _batch(self, work: Callable[[Runner], Result]) -> Result:
         """Neo4j reuses the numbers of deleted nodes, so no batch may run without the lease."""
-        connection, key, sent = self._connection, self._key, False
+        connection, key = self._connection, self._key
 
         def guarded(runner: Runner) -> list[Result]:
-            nonlocal sent
-            if not leases.is_safe(runner, key):
-                return []
-            if sent:
-                raise StoreError(
-                    "The connection to Neo4j broke during the load. Nothing was stored; "
-                    "run it again."
-                )
-            result = work(runner.bind(key=key))
-            # From here on the batch may be committed, and must not be written a second time.
-            sent = True
-            return [result]
+            return [work(runner.bind(key=key))] if leases.is_safe(runner, key) else []
 
-        while not (results := connection.write(guarded, leases.LEASE_SECONDS / 2)):
+        # A batch cannot tell whether it was committed, and must not be written a second time.
+        while not (results := connection.write(guarded, leases.LEASE_SECONDS / 2, once=True)):
             connection.write(lambda runner: leases.renew(runner, key))
         return results[0]
 

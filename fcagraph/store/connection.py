@@ -1,21 +1,40 @@
-"""The driver: transactions, retries, and Neo4j's errors told as ours."""
+"""The driver: sessions, transactions and retries."""
 
 import logging
+import math
 import random
 import time
 from asyncio import CancelledError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, TypeVar
 
 import neo4j
 from neo4j import exceptions as failures
 
-from fcagraph.errors import InputError, StoreError
+from fcagraph.errors import InputError
 from fcagraph.server import Server
+from fcagraph.store.faults import (
+    DRIVER_ERRORS,
+    Fault,
+    OutOfHeapError,
+    UnreachableError,
+    kind_of,
+    told,
+)
 from fcagraph.store.queries import statement
 from fcagraph.store.target import Target
+
+__all__ = [
+    "TIMEOUT_SECONDS",
+    "Connection",
+    "OutOfHeapError",
+    "Result",
+    "Runner",
+    "UnreachableError",
+]
 
 Result = TypeVar("Result")
 
@@ -24,18 +43,9 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 # Every write transaction has a timeout, so that a client that sleeps cannot keep its locks.
 TIMEOUT_SECONDS = 60.0
-# How long to keep trying: for a lock that others hold, and for a server that went away.
-_BUSY_SECONDS, _GONE_SECONDS = 900, 20
-_DRIVER_ERRORS = (failures.Neo4jError, failures.DriverError)
-_GONE = (failures.ServiceUnavailable, failures.SessionExpired, failures.DatabaseUnavailable)
-
-
-class OutOfHeapError(StoreError):
-    """A transaction that the server has too little memory for."""
-
-
-class UnreachableError(StoreError):
-    """A server that does not answer."""
+# How long to keep trying: for a lock that others hold, for a server that went away, and for a
+# cluster to notice that it has lost its leader and to elect another.
+_BUSY_SECONDS, _GONE_SECONDS, _ELECTION_SECONDS = 900, 20, 60
 
 
 def _send(
@@ -94,7 +104,7 @@ class Connection:
         self._driver = self._open()
         try:
             with self._translated():
-                self._driver.verify_connectivity()
+                self._greet()
         except BaseException:
             self.close()
             raise
@@ -119,9 +129,12 @@ class Connection:
 
         return self._retried(attempt)
 
-    def write(self, work: Callable[[Runner], Result], timeout: float = TIMEOUT_SECONDS) -> Result:
+    def write(
+        self, work: Callable[[Runner], Result], timeout: float = TIMEOUT_SECONDS, once: bool = False
+    ) -> Result:
         """Run `work` in one transaction. It runs again after a passing fault, even one that hid
-        the commit's outcome, so it must notice if it has been done already."""
+        the commit's outcome, so it must notice if it has been done already. Work that cannot
+        notice asks for `once`, and then an unknown outcome is an error."""
 
         def attempt() -> Result:
             with (
@@ -131,7 +144,7 @@ class Connection:
             ):
                 return work(Runner(tx))
 
-        return self._retried(attempt)
+        return self._retried(attempt, timeout, once)
 
     def ask(
         self, query: str, parameters: dict[str, Any], take: Callable[[neo4j.Result], Result]
@@ -144,6 +157,19 @@ class Connection:
                 return take(_send(session.begin_transaction(), query, parameters))
 
         return self._retried(attempt)
+
+    def _greet(self) -> None:
+        """Fail at once on a wrong address, certificate or password.
+
+        The driver's `verify_connectivity` would ask for the account's home database, which need
+        not exist. What is wrong with our own database is left to the first call, which can wait.
+        """
+        try:
+            with self._session(neo4j.READ_ACCESS) as session:
+                Runner(session).counters("store/ping")
+        except failures.Neo4jError as error:
+            if ".Security." in (error.code or ""):
+                raise
 
     def _session(self, mode: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
         return self._driver.session(
@@ -174,21 +200,49 @@ class Connection:
                 "neo4j+s://example.com."
             ) from None
 
-    def _retried(self, attempt: Callable[[], Result]) -> Result:
-        first_failure, pause = None, 0.01
+    def _retried(
+        self, attempt: Callable[[], Result], timeout: float = math.inf, once: bool = False
+    ) -> Result:
+        met: list[tuple[Fault, float]] = []
+        pause = 0.01
         with self._translated():
             while True:
+                started = time.monotonic()
                 try:
                     return attempt()
-                except _DRIVER_ERRORS as error:
-                    first_failure = first_failure or time.monotonic()
-                    waited = time.monotonic() - first_failure
-                    if isinstance(error, _GONE) and waited < _GONE_SECONDS:
-                        self._revive()
-                    elif not _is_contention(error) or waited > _BUSY_SECONDS:
+                except DRIVER_ERRORS as error:
+                    now = time.monotonic()
+                    met.append((fault := kind_of(error), now))
+                    if fault is Fault.UNKNOWN_OUTCOME and once:
                         raise
+                    # A transaction that was ended before its timeout was ended on purpose.
+                    if fault in (Fault.ENDED_WAITING, Fault.ENDED) and now - started < timeout:
+                        raise
+                    if not self._is_worth_retrying(met):
+                        raise
+                    if fault in (Fault.GONE, Fault.UNKNOWN_OUTCOME):
+                        self._revive()
                 time.sleep(pause * random.uniform(0.5, 1.5))
                 pause = min(2 * pause, 1)
+
+    def _is_worth_retrying(self, met: list[tuple[Fault, float]]) -> bool:
+        """Whether to try again after these faults, each with the time at which it came."""
+        fault, now = met[-1]
+        # A long wait for a lock must not use up the patience for a broken connection.
+        run = [when for _, when in takewhile(lambda it: it[0] is fault, reversed(met))]
+        if now - met[0][1] > _BUSY_SECONDS:
+            return False
+        match fault:
+            case Fault.BUSY | Fault.ENDED_WAITING:
+                return True
+            case Fault.ENDED:
+                # It may have got its lock just before the timeout. If not, it is too slow.
+                return len(run) == 1
+            case Fault.GONE | Fault.UNKNOWN_OUTCOME | Fault.NO_WRITER if self._target.routed:
+                return now - run[-1] < _ELECTION_SECONDS
+            case Fault.GONE | Fault.UNKNOWN_OUTCOME:
+                return now - run[-1] < _GONE_SECONDS
+        return False
 
     def _revive(self) -> None:
         """Start the managed server again if it was killed. It may come back on another port."""
@@ -201,46 +255,7 @@ class Connection:
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
-        uri = self._target.uri
         try:
             yield
-        except failures.AuthError:
-            raise StoreError(
-                f"Neo4j at {uri} refused the user name or password. "
-                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from None
-        except _GONE as error:
-            raise UnreachableError(
-                f"Neo4j at {uri} does not answer. Check that it runs and that the address is "
-                "right, or unset NEO4J_URI to use the managed server."
-            ) from error
-        except failures.Neo4jError as error:
-            kind = OutOfHeapError if "Memory" in _code(error) else StoreError
-            hint = next((hint for code, hint in _HINTS.items() if code in _code(error)), "")
-            message = str(error.message).strip()
-            message = f"{message.rstrip('.')}. {hint}" if hint else message
-            raise kind(f"Neo4j at {uri} refused: {message}") from error
-        except failures.DriverError as error:
-            raise StoreError(f"Cannot use Neo4j at {uri}: {error}") from error
-
-
-_FULL_DISK = "Its disk may be full: free some space, and run this again."
-_HINTS = {
-    "DatabaseNotFound": "Check --database and NEO4J_DATABASE.",
-    "Memory": "Give the server a larger heap.",
-    "TransactionLogError": _FULL_DISK,
-    "TransactionStartFailed": _FULL_DISK,
-    "AccessMode": "Queries here are read-only; edits go through the other commands.",
-}
-
-
-def _code(error: Exception) -> str:
-    return getattr(error, "code", None) or ""
-
-
-def _is_contention(error: failures.Neo4jError | failures.DriverError) -> bool:
-    """A deadlock, a long wait for a lock, or a change of leader."""
-    code = _code(error)
-    return "LockAcquisitionTimeout" in code or (
-        error.is_retryable() and not isinstance(error, _GONE) and "Memory" not in code
-    )
+        except DRIVER_ERRORS as error:
+            raise told(error, self._target) from error

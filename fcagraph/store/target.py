@@ -17,6 +17,11 @@ class Target:
     database: str | None
     managed: bool = False
 
+    @property
+    def routed(self) -> bool:
+        """Whether the driver looks for a cluster's leader, or keeps to this one server."""
+        return self.uri.lower().startswith("neo4j")
+
 
 def find_target(
     uri: str | None,

@@ -1,0 +1,149 @@
+"""The driver's errors: what kind each is, and how to tell it to the user."""
+
+import os
+import ssl
+from enum import Enum, auto
+
+from neo4j import exceptions as failures
+
+from fcagraph.errors import StoreError
+from fcagraph.store.target import Target
+
+DRIVER_ERRORS = (failures.Neo4jError, failures.DriverError)
+Failure = failures.Neo4jError | failures.DriverError
+
+
+class OutOfHeapError(StoreError):
+    """A transaction that the server has too little memory for."""
+
+
+class UnreachableError(StoreError):
+    """A server that does not answer."""
+
+
+class Fault(Enum):
+    BUSY = auto()  # a deadlock, a long wait for a lock, or another passing refusal
+    ENDED_WAITING = auto()  # the server ended the transaction as it waited for a lock
+    ENDED = auto()  # the server ended the transaction at another moment
+    NO_WRITER = auto()  # a member of a cluster that does not lead it, or a read-only database
+    GONE = auto()
+    UNKNOWN_OUTCOME = auto()  # the connection broke after the commit was sent
+    TLS = auto()
+    MEMORY = auto()
+    OTHER = auto()
+
+
+_NO_WRITER = (
+    failures.NotALeader,
+    failures.ForbiddenOnReadOnlyDatabase,
+    failures.WriteServiceUnavailable,
+)
+_GONE = (failures.ServiceUnavailable, failures.SessionExpired, failures.DatabaseUnavailable)
+
+_LARGER_HEAP = "For a larger heap, run fcagraph server stop, and raise FCAGRAPH_HEAP."
+_FULL_DISK = "Its disk may be full: free some space, and run this again."
+_HINTS = {
+    "DatabaseNotFound": "Check --database and NEO4J_DATABASE.",
+    "TransactionLogError": _FULL_DISK,
+    "TransactionStartFailed": _FULL_DISK,
+    "AccessMode": "Queries here are read-only; edits go through the other commands.",
+}
+
+
+def kind_of(error: Failure) -> Fault:
+    code = _code(error)
+    if isinstance(error, failures.IncompleteCommit):
+        return Fault.UNKNOWN_OUTCOME
+    if isinstance(error, _NO_WRITER):
+        return Fault.NO_WRITER
+    if isinstance(error, _GONE):
+        return Fault.TLS if _tls_cause(error) else Fault.GONE
+    if "Memory" in code:
+        return Fault.MEMORY
+    if "LockClientStopped" in code:
+        return Fault.ENDED_WAITING
+    if "TransactionTimedOut" in code:
+        return Fault.ENDED
+    return Fault.BUSY if "LockAcquisitionTimeout" in code or error.is_retryable() else Fault.OTHER
+
+
+def told(error: Failure, target: Target) -> StoreError:
+    """Our error for one of the driver's, with advice that fits the managed server or one's own."""
+    server = f"The managed Neo4j at {target.uri}" if target.managed else f"Neo4j at {target.uri}"
+    words = str(getattr(error, "message", error) if _code(error) else error).strip()
+    if isinstance(error, failures.AuthError):
+        advice = "fcagraph server status" if target.managed else "NEO4J_USERNAME and NEO4J_PASSWORD"
+        return StoreError(f"{server} refused the user name or password. Check {advice}.")
+    match kind_of(error):
+        case Fault.UNKNOWN_OUTCOME:
+            return UnreachableError(f"The connection to Neo4j at {target.uri} broke at a commit.")
+        case Fault.GONE if target.managed:
+            return UnreachableError(
+                f"{server} does not answer, and may have run out of heap. fcagraph server status "
+                f"shows where its logs are. {_LARGER_HEAP}"
+            )
+        case Fault.GONE:
+            source = " from NEO4J_URI" if os.environ.get("NEO4J_URI") == target.uri else ""
+            return UnreachableError(
+                f"{server} does not answer. Check that it runs, and that the address{source} is "
+                "right, with +s in its scheme if the server needs TLS."
+            )
+        case Fault.TLS:
+            return UnreachableError(_tls_advice(_tls_cause(error), target))
+        case Fault.MEMORY:
+            return OutOfHeapError(
+                f"{server} has too little memory for this. A query may fit with a limit. "
+                + (
+                    _LARGER_HEAP
+                    if target.managed
+                    else f"Or give it a larger heap. It says: {words}"
+                )
+            )
+        case Fault.NO_WRITER:
+            return StoreError(f"{server} takes no writes. {_writer_advice(target)}")
+        case Fault.ENDED_WAITING:
+            return StoreError(
+                f"{server} ended the wait for a lock that another transaction holds. "
+                "SHOW TRANSACTIONS in Cypher lists those that are open."
+            )
+    if isinstance(error, failures.DriverError):
+        return StoreError(f"Cannot use Neo4j at {target.uri}: {words}")
+    hint = next((hint for code, hint in _HINTS.items() if code in _code(error)), "")
+    return StoreError(f"{server} refused: " + (f"{words.rstrip('.')}. {hint}" if hint else words))
+
+
+def _code(error: Failure) -> str:
+    return getattr(error, "code", None) or ""
+
+
+def _writer_advice(target: Target) -> str:
+    if target.managed:
+        return "Its database is read-only."
+    if target.routed:
+        return "The database is read-only, or its cluster has no leader."
+    routed = "neo4j" + target.uri[len("bolt") :]
+    return (
+        "The database is read-only there, or this member of a cluster is not its leader. "
+        f"For a cluster, use the address {routed}, which finds the leader."
+    )
+
+
+def _tls_advice(cause: ssl.SSLError | None, target: Target) -> str:
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return (
+            f"The TLS certificate of Neo4j at {target.uri} is not trusted: "
+            f"{cause.verify_message.rstrip('.')}. To trust a certificate or its authority, name "
+            "its file in SSL_CERT_FILE. A scheme with +ssc in place of +s accepts any certificate."
+        )
+    return (
+        f"The TLS handshake with Neo4j at {target.uri} failed: {cause}. "
+        "If the server has no TLS, leave +s or +ssc out of the address."
+    )
+
+
+def _tls_cause(error: BaseException | None) -> ssl.SSLError | None:
+    """The driver wraps it in errors of its own, and in a group if it tried several addresses."""
+    if error is None or isinstance(error, ssl.SSLError):
+        return error
+    causes = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]
+    return next(filter(None, map(_tls_cause, causes)), None)
