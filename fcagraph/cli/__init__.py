@@ -3,12 +3,17 @@
 import atexit
 import errno
 import gc
-import io
 import logging
+import os
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import wraps
+from pathlib import Path
+from typing import Any
 
 import typer
+from typer.models import CommandInfo
 
 from fcagraph.cli import (
     attenuation,
@@ -22,7 +27,7 @@ from fcagraph.cli import (
     server,
     tree,
 )
-from fcagraph.cli.output import NoticeHandler, notice
+from fcagraph.cli.output import NoticeHandler, notice, prepare_streams
 from fcagraph.errors import FcaGraphError
 from fcagraph.reporting import log
 
@@ -48,21 +53,35 @@ for subject in (
     app.add_typer(subject.app)
 
 
-def _show_whole_summaries(group: typer.Typer) -> None:
-    """The list of commands would otherwise cut each summary off at the terminal's edge."""
-    for command in group.registered_commands:
-        command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
+def _commands(group: typer.Typer) -> Iterator[CommandInfo]:
+    yield from group.registered_commands
     for part in group.registered_groups:
-        _show_whole_summaries(part.typer_instance or typer.Typer())
+        yield from _commands(part.typer_instance or typer.Typer())
 
 
-_show_whole_summaries(app)
+def _expanding_home(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Let a path start with ~, which the shells of Windows pass on as it is."""
+
+    @wraps(command)
+    def wrapper(**arguments: Any) -> Any:
+        for name, value in arguments.items():
+            if isinstance(value, Path):
+                # Path.expanduser fails on a name such as ~draft.csv.
+                arguments[name] = Path(os.path.expanduser(value))  # noqa: PTH111
+        return command(**arguments)
+
+    return wrapper
+
+
+for _command in _commands(app):
+    # The list of commands would otherwise cut each summary off at the terminal's edge.
+    _command.short_help = (_command.callback.__doc__ or "").partition("\n")[0]
+    _command.callback = _command.callback and _expanding_home(_command.callback)
 
 
 def main() -> None:
     """Run a command, and tell an expected failure in a sentence."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     # Imports make many objects and no garbage. Collecting them, at the exit too, takes a quarter
     # of a short command's time.
     gc.set_threshold(200_000)
@@ -71,7 +90,8 @@ def main() -> None:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        app(prog_name="fcagraph")
+        # On Windows, Typer would expand *, ~ and %X% in every argument, names and Cypher too.
+        app(prog_name="fcagraph", windows_expand_args=False)
     except FcaGraphError as error:
         notice(str(error))
         sys.exit(1)

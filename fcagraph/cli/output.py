@@ -1,16 +1,19 @@
 """Results go to standard output; notices and progress go to standard error."""
 
 import csv
+import io
 import json
 import logging
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fcagraph.cli.values import simplified
 from fcagraph.reporting import Progress, silent
 from fcagraph.text import guard_formula, printable
 
@@ -55,6 +58,15 @@ class _Bar:
 
 
 _bar = _Bar()
+
+
+def prepare_streams() -> None:
+    """Files and pipes get UTF-8 and LF on every system. A terminal keeps its own encoding."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", newline="\n")
+            stream.reconfigure(errors="backslashreplace")
 
 
 def notice(message: str) -> None:
@@ -115,7 +127,7 @@ def print_rows(
     """Print records or dictionaries as a table, JSON or CSV, and state any cut."""
     _bar.clear()
     shown = [
-        row if isinstance(row, Mapping) else plain(row)
+        simplified(row) if isinstance(row, Mapping) else plain(row)
         for row in rows[: row_limit(limit, as_json or as_csv)]
     ]
     if as_json:
@@ -123,9 +135,7 @@ def print_rows(
     elif not shown:
         notice(empty)
     elif as_csv:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(map(_csv_cell, shown[0]))
-        writer.writerows(map(_csv_cell, row.values()) for row in shown)
+        _print_csv(shown)
     else:
         _print_table(shown)
     if len(shown) < len(rows):
@@ -152,12 +162,19 @@ def _cell(value: Any) -> str:
         case int():
             return f"{value:,}"
         case float():
-            return f"{value:,.6f}"
-        case list() | tuple():
+            return f"{value:.6e}" if 0 < abs(value) < 1e-6 else f"{value:,.6f}"
+        case list() | tuple() if not any(isinstance(it, list | dict | None) for it in value):
             return ", ".join(map(_cell, value))
-        case dict():
+        case list() | tuple() | dict():
             return json.dumps(value, default=plain, ensure_ascii=False)
     return str(value)
+
+
+def _print_csv(rows: Sequence[Mapping[str, Any]]) -> None:
+    # Older Pythons quote a cell with a lone CR only if rows end in CR LF. So they do, until here.
+    writer = csv.writer(SimpleNamespace(write=lambda line: print(line.removesuffix("\r\n"))))
+    writer.writerow(map(_csv_cell, rows[0]))
+    writer.writerows(map(_csv_cell, row.values()) for row in rows)
 
 
 def _csv_cell(value: Any) -> Any:
