@@ -10,7 +10,7 @@ from fcagraph.formats.naming import numbered
 from fcagraph.formats.options import Options
 from fcagraph.formats.record import Record, Report, at, quoted
 from fcagraph.formats.shapes import TOP, wanders
-from fcagraph.formats.source import decode, open_source, split_lines
+from fcagraph.formats.source import decode, each_line, open_source
 from fcagraph.reporting import counted
 
 
@@ -26,6 +26,7 @@ def read_baskets(
     named = named and (bool(options.id_column) or options.like.get("shape") == shape)
     grid = grid.keep(grid.used > 0) if shape == "baskets" or named else grid
     grid = grid.part(int(header) + (_comments(grid, report) if shape == "fimi" else 0))
+    grid.require_known()
     spellings = options.setting("missing")
     missing = {"", *(clean(spelling).lower() for spelling in spellings or ())}
     crosses = np.array([value.lower() not in missing for value in grid.values])[grid.cells]
@@ -93,7 +94,7 @@ def _item_names(path: Path | None, options: Options, report: Report) -> list[str
     except InputError as error:
         raise InputError(f"{sibling.name}: {error}") from None
     report.details.append(f"items named by {sibling.name}")
-    return report.distinct("item", list(map(clean, split_lines(text.rstrip()))))
+    return report.distinct("item", list(map(clean, each_line(text.rstrip()))))
 
 
 def _notice_other_shapes(grid: Grid, report: Report) -> None:

@@ -1,13 +1,11 @@
 """ConExp's XML, versions 1 and 2."""
 
-import io
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers.expat import ErrorString, ExpatError
 
 from fcagraph.errors import InputError
-from fcagraph.formats.limits import MAX_NESTING, check_limit
+from fcagraph.formats.limits import MAX_ROWS, check_limit
+from fcagraph.formats.markup import parse_xml
 from fcagraph.formats.options import Options
 from fcagraph.formats.record import Record, Report, at, from_lists, quoted
 
@@ -52,15 +50,11 @@ def _names(elements: list[Element]) -> list[str]:
 
 
 def _parse(text: str) -> Element:
-    depth = 0
+    check_limit(text.count("<") - text.count("</"), MAX_ROWS, "elements")
+    tree = TreeBuilder()
     try:
-        for event, element in iterparse(io.StringIO(text.lstrip()), ("start", "end")):
-            depth += 1 if event == "start" else -1
-            check_limit(depth, MAX_NESTING, "levels of nesting")
-            root: Element = element
-    except ParseError as error:
-        cause = str(error).partition(":")[0]
-        raise at(error.position[0], f"The XML is malformed: {cause}.") from None
-    except DefusedXmlException:
-        raise InputError("The XML declares entities, which a ConExp file never does.") from None
-    return root
+        data = text.lstrip().encode(errors="surrogatepass")
+        parse_xml(data, tree.start, tree.data, tree.end, "utf-8")
+    except ExpatError as error:
+        raise at(error.lineno, f"The XML is malformed: {ErrorString(error.code)}.") from None
+    return tree.close()

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 import numpy as np
 
 from fcagraph.errors import InputError
-from fcagraph.formats.limits import MAX_CELLS, MAX_ROWS, check_limit
+from fcagraph.formats.limits import MAX_CELLS, MAX_ROW_LENGTH, MAX_ROWS, check_limit
 from fcagraph.formats.record import Numbers, Record, Report, at, quoted
-from fcagraph.formats.source import split_lines
+from fcagraph.formats.source import each_line
 from fcagraph.reporting import counted
 
 Line = tuple[int, str]
@@ -21,10 +22,9 @@ def is_cxt(text: str) -> bool:
     return bool(_START.match(text[:300].replace("\r\n", "\n")))
 
 
-def numbered_lines(text: str) -> list[Line]:
-    """Each line, stripped, with its number."""
-    check_limit(max(text.count("\n"), text.count("\r")), 2 * MAX_ROWS, "lines")
-    return list(enumerate(map(str.strip, split_lines(text)), 1))
+def numbered_lines(text: str, most: int = 2 * MAX_ROWS) -> list[Line]:
+    """Each line that is not blank, stripped, with its number. An object may take two lines."""
+    return list(filter(itemgetter(1), enumerate(map(str.strip, each_line(text, most)), 1)))
 
 
 def is_count(text: str) -> bool:
@@ -32,8 +32,7 @@ def is_count(text: str) -> bool:
 
 
 def read_cxt(text: str, report: Report) -> Record:
-    every = numbered_lines(text)
-    lines = [line for line in every if line[1]]
+    lines = numbered_lines(text)
     if not lines or lines[0][1].upper() != "B":
         raise at(
             lines[0][0] if lines else 1,
@@ -53,7 +52,7 @@ def read_cxt(text: str, report: Report) -> Record:
     height, width = int(lines[start][1]), int(lines[start + 1][1])
     body = lines[start + 2 :]
     if not fitting:
-        body = _with_blank_names(every, lines[start + 1][0], body, height, width)
+        body = _with_blank_names(lines[start + 1][0], body, height, width)
     names = [name for _, name in body[: height + width]]
     rows, columns = read_marks(body[height + width :], width)
     report.shape = "a Burmeister context"
@@ -68,9 +67,7 @@ def _size(lines: list[Line], start: int) -> int:
     return height + width + (height if width else 0)
 
 
-def _with_blank_names(
-    every: list[Line], counts_line: int, body: list[Line], height: int, width: int
-) -> list[Line]:
+def _with_blank_names(counts_line: int, body: list[Line], height: int, width: int) -> list[Line]:
     """The names and rows, if blank names explain why lines seem to be lacking."""
     marks = 0
     while marks < len(body) and _ROW.fullmatch(body[-1 - marks][1]):
@@ -78,8 +75,11 @@ def _with_blank_names(
     if marks == height > 0 and len(body) < 2 * height + width:
         stop = body[-height][0] - 1
         # The blank line after the counts must be there too, or a lost name would pass for blank.
-        if stop - counts_line == height + width + 1 and not every[counts_line][1]:
-            return every[counts_line + 1 : stop] + body[-height:]
+        if stop - counts_line == height + width + 1 and body[0][0] > counts_line + 1:
+            names = dict(body[:-height])
+            return [(n, names.get(n, "")) for n in range(counts_line + 2, stop + 1)] + body[
+                -height:
+            ]
     raise at(
         counts_line,
         f"The header promises {counted(height, 'object')} and {counted(width, 'attribute')}, "
@@ -90,6 +90,7 @@ def _with_blank_names(
 
 def read_marks(lines: Sequence[Line], width: int) -> tuple[Numbers, Numbers]:
     """The rows and columns of the crosses in lines of one character a cell."""
+    check_limit(len(lines) * width, MAX_CELLS, "cells")
     rows = [row if len(row) == width else "".join(row.split()) for _, row in lines]
     for (line, _), row in zip(lines, rows, strict=True):
         if odd := row.strip("Xx1.0"):
@@ -106,6 +107,7 @@ def cxt_lines(
     objects: Sequence[str], attributes: Sequence[str], lists: Iterator[list[int]]
 ) -> Iterator[bytes]:
     check_limit(len(objects) * len(attributes), MAX_CELLS, "cells in a .cxt file")
+    check_limit(len(attributes), MAX_ROW_LENGTH, "attributes in a .cxt file")
     for name in (*objects, *attributes):
         if name != name.strip() or len(name.splitlines()) > 1 or "\0" in name:
             raise InputError(

@@ -4,14 +4,15 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from clevercsv import Sniffer
 
 from fcagraph.formats.grid import CORNER, Grid
-from fcagraph.formats.limits import MAX_CELLS, MAX_ROWS, check_limit
+from fcagraph.formats.limits import MAX_CELLS, MAX_ROW_LENGTH, check_limit
 from fcagraph.formats.record import at
-from fcagraph.formats.source import split_lines
+from fcagraph.formats.source import count_lines, each_line, line_blocks, split_lines
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
@@ -61,18 +62,28 @@ def find_dialect(text: str, given: str | None, earlier: str | None) -> dict[str,
 
 def read_delimited(text: str, dialect: dict[str, Any]) -> Grid:
     delimiter = dialect["delimiter"]
-    _check_size(text, delimiter)
     if hint := _HINT.match(text):
         text = text[hint.end() :]
-    if dialect["skipinitialspace"] and delimiter != " " and '" ' in text:
-        # Padding after a closing quote, which a strict reader refuses.
-        mark = re.escape(delimiter)
-        text = re.sub(rf'(?m)((?:^|{mark}) *"[^"\r\n]+") +(?={mark}|\r|$)', r"\1", text)
+    blocks = line_blocks(text)
+    _check_cells(text, delimiter)
+    padded = dialect["skipinitialspace"] and delimiter != " " and '" ' in text
+    # Padding after a closing quote, which a strict reader refuses.
+    padding = r'(?m)((?:^|{0}) *"[^"\r\n]+") +(?={0}|\r|$)'.format(re.escape(delimiter))
+    line = 1
+
+    def files() -> Iterator[io.StringIO]:
+        # Quoted line breaks let a row go on from block to block.
+        length = 0
+        for block in blocks:
+            first, part = line, text[block]
+            yield io.StringIO(re.sub(padding, r"\1", part) if padded else part, newline="")
+            length = length + len(part) if line == first else 0
+            check_limit(length, MAX_ROW_LENGTH, "characters in a row")
 
     def rows() -> Iterator[tuple[int, list[str]]]:
+        nonlocal line
         # Strict, because otherwise a stray quote swallows the rows after it without a word.
-        reader = csv.reader(io.StringIO(text, newline=""), strict=True, **dialect)
-        line = 1
+        reader = csv.reader(chain.from_iterable(files()), strict=True, **dialect)
         try:
             for row in reader:
                 yield line, row
@@ -89,11 +100,11 @@ def read_delimited(text: str, dialect: dict[str, Any]) -> Grid:
 
 def read_words(text: str) -> Grid:
     """Cells separated by any run of white space."""
-    _check_size(text, " ")
-    return Grid.of(enumerate(map(str.split, split_lines(text)), 1))
+    lines = each_line(text)
+    _check_cells(text, " \t")
+    return Grid.of(enumerate(map(str.split, lines), 1))
 
 
-def _check_size(text: str, delimiter: str) -> None:
-    if len(text) > MAX_ROWS:
-        check_limit(max(text.count("\n"), text.count("\r")), MAX_ROWS, "rows")
-        check_limit(text.count(delimiter), MAX_CELLS, "cells")
+def _check_cells(text: str, separators: str) -> None:
+    if len(text) >= MAX_CELLS:
+        check_limit(sum(map(text.count, separators)) + count_lines(text), MAX_CELLS, "cells")

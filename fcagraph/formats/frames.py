@@ -1,8 +1,7 @@
-"""Typed columns and arrays: pandas, Polars, Parquet, NumPy and SciPy."""
+"""Typed columns and arrays: pandas, Polars, NumPy and SciPy."""
 
-import io
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,78 +9,109 @@ from fcagraph.errors import InputError
 from fcagraph.extras import require
 from fcagraph.formats.grid import Grid, cell_text, clean
 from fcagraph.formats.layout import Table, make_table
-from fcagraph.formats.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, check_limit
+from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit, check_names_size
 from fcagraph.formats.naming import numbered
 from fcagraph.formats.options import Options
+from fcagraph.formats.pairs import is_pairs
 from fcagraph.formats.record import Record, Report, quoted
 
 
+class Series(NamedTuple):
+    """A typed column, or a level of an index. `levels` are its categories, if they are ordered."""
+
+    name: Any
+    cells: list[Any]
+    levels: Sequence[Any] = ()
+
+
 def frame_table(frame: Any, options: Options, report: Report) -> Table:
-    """A pandas or Polars frame as a table. A pandas index that is not just row numbers is names."""
+    """A pandas or Polars frame as a table."""
     options.refuse("a frame", "sheet", "encoding", "delimiter", "header")
-    if hasattr(frame, "get_columns"):
-        columns = [column.to_list() for column in frame.get_columns()]
-        return _table(frame.columns, columns, options, report)
-    if not hasattr(frame, "iloc") or frame.ndim != 2:
+    polars = hasattr(frame, "get_columns")
+    if not polars and (not hasattr(frame, "iloc") or frame.ndim != 2):
         raise InputError(f"Give a pandas or Polars DataFrame, not {type(frame).__name__}.")
-    names = [_label(name) for name in frame.columns]
-    columns = [_pandas_cells(frame.iloc[:, place]) for place in range(len(names))]
-    index = frame.index
-    if index.name is not None or index.dtype.kind not in "iu":
-        names.insert(0, _label(index.name))
-        columns.insert(0, [_label(name) for name in _pandas_cells(index.to_series())])
-        table = _table(names, columns, options, report)
-        table.corner = True
-        return table
-    return _table(names, columns, options, report)
+    check_shape(*frame.shape)
+    if polars:
+        columns, index = list(map(_polars_series, frame.get_columns())), []
+    else:
+        columns = [_pandas_series(column) for _, column in frame.items()]
+        levels = map(frame.index.get_level_values, range(frame.index.nlevels))
+        index = list(map(_pandas_series, levels))
+    table = typed_table(columns, index, options, report)
+    if options.shape is None and is_pairs(table, options):
+        options.as_ = "table"
+        report.notice('Each row became an object. If the rows are pairs, use as_="pairs".')
+    return table
+
+
+def check_shape(height: int, width: int) -> None:
+    check_limit(height, MAX_ROWS, "rows")
+    check_limit(width, MAX_COLUMNS, "columns")
+    check_limit(height * width, MAX_CELLS, "cells")
+
+
+def _polars_series(column: Any) -> Series:
+    ordered = type(column.dtype).__name__ == "Enum"
+    levels = column.dtype.categories.to_list() if ordered else ()
+    return Series(column.name, column.to_list(), levels)
+
+
+def _pandas_series(column: Any) -> Series:
+    if getattr(column.dtype, "ordered", False):
+        # By their codes, since whole numbers beside a missing cell would come as floats.
+        levels = list(column.dtype.categories)
+        known = [*levels, None]
+        return Series(column.name, [known[code] for code in column.array.codes.tolist()], levels)
+    cells = column.to_numpy(object, copy=True)
+    cells[np.asarray(column.isna())] = None
+    return Series(column.name, list(cells))
 
 
 def _label(name: Any) -> str:
     return " ".join(map(cell_text, name)) if isinstance(name, tuple) else cell_text(name)
 
 
-def _pandas_cells(series: Any) -> list[Any]:
-    cells = series.to_numpy(object, copy=True)
-    cells[series.isna().to_numpy()] = None
-    return list(cells)
+def typed_table(
+    columns: list[Series], index: list[Series], options: Options, report: Report
+) -> Table:
+    """The table of these columns, whose rows are labelled by the levels of an index, if any.
 
-
-def parquet_table(data: bytes, options: Options, report: Report) -> Table:
-    arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
-    try:
-        file = parquet.ParquetFile(io.BytesIO(data))
-        about = file.metadata
-        check_limit(about.num_rows, MAX_ROWS, "rows")
-        check_limit(about.num_rows * about.num_columns, MAX_CELLS, "cells")
-        groups = map(about.row_group, range(about.num_row_groups))
-        check_limit(
-            sum(group.total_byte_size for group in groups), MAX_BYTES, "bytes when unpacked"
-        )
-        stored = file.read()
-        names, columns = stored.column_names, [column.to_pylist() for column in stored.columns]
-        index = (stored.schema.pandas_metadata or {}).get("index_columns", [])
-    except InputError:
-        raise
-    except (arrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise InputError(f"It is not a readable Parquet file ({error}).") from None
-    # pandas saves its index last. Unless it is only row numbers, it names the objects.
-    if len(index) != 1 or index[0] not in names:
-        return _table(names, columns, options, report)
-    place = names.index(index[0])
-    name, cells = names.pop(place), columns.pop(place)
-    unnamed = name.startswith("__index_level_")
-    if unnamed and all(type(cell) is int for cell in cells):
-        return _table(names, columns, options, report)
-    table = _table(["" if unnamed else name, *names], [cells, *columns], options, report)
-    table.corner = True
+    Unnamed whole numbers name the objects only if no column does. Any other index comes first.
+    """
+    labels, corner = None, len(index) == 1
+    if len(index) > 1 and not _uses_levels(index, options):
+        texts = [_texts(level.cells) for level in index]
+        check_names_size(len(texts[0]), sum(sum(map(len, level)) for level in texts))
+        index, corner = [Series(None, list(map(" ".join, zip(*texts, strict=True))))], True
+    elif corner and index[0].name is None and all(map(_is_whole, index[0].cells)):
+        labels, index, corner = index[0].cells, [], False
+    elif corner:
+        index = [index[0]._replace(cells=list(map(_label, index[0].cells)))]
+    columns = index + columns
+    names = [clean(_label(column.name)) for column in columns]
+    # Line 1 is the header, as in the same table saved as CSV.
+    rows = zip(*(_texts(column.cells) for column in columns), strict=True)
+    table = make_table(names, Grid.of(enumerate(rows, 2)).cleaned(), True, options, report)
+    table.corner, table.index = corner or (table.corner and labels is None), labels
+    for column in table.columns.values():
+        levels = map(clean, _texts(columns[column.place].levels))
+        column.levels = list(dict.fromkeys(filter(None, levels)))
     return table
 
 
-def _table(names: list[str], columns: list[list[Any]], options: Options, report: Report) -> Table:
-    texts = [[c if type(c) is str else cell_text(c) for c in column] for column in columns]
-    # Line 1 is the header, as in the same table saved as CSV.
-    body = Grid.of(enumerate(zip(*texts, strict=True), 2)).cleaned()
-    return make_table(list(map(clean, names)), body, True, options, report)
+def _uses_levels(index: list[Series], options: Options) -> bool:
+    """Whether the levels of a MultiIndex are wanted as columns, and not joined into names."""
+    if options.shape == "pairs" or options.id_column is not None:
+        return True
+    return any(level.name in options.like.get("columns", ()) for level in index)
+
+
+def _is_whole(cell: Any) -> bool:
+    return type(cell) is int or isinstance(cell, np.integer)
+
+
+def _texts(cells: Sequence[Any]) -> list[str]:
+    return [cell if type(cell) is str else cell_text(cell) for cell in cells]
 
 
 def array_record(

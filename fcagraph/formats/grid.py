@@ -3,11 +3,11 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import chain, count
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from unicodedata import normalize
 
 import numpy as np
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit
-from fcagraph.formats.record import Numbers, at
+from fcagraph.formats.record import Numbers, at, quoted
 
 # The top-left cell of our own cross tables. Under it nothing is guessed and names are exact.
 CORNER = "objects \\ attributes"
@@ -47,17 +47,39 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
+class Unknown(NamedTuple):
+    """A workbook's cell whose value is not known. It holds `text`, and is refused if it is read."""
+
+    line: int
+    column: int  # in the sheet, counting from 0
+    text: str
+    problem: str  # a sentence's middle, in which {0} stands for the text
+
+    def error(self) -> InputError:
+        return InputError(
+            f"Cell {_letters(self.column)}{self.line} {self.problem.format(quoted(self.text))}, "
+            "or leave its column out with --drop."
+        )
+
+
+def _letters(column: int) -> str:
+    """Column 0 is A, and 26 is AA."""
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+
+
 @dataclass
 class Grid:
     """Row `r` starts on line `lines[r]` and has the next `lengths[r]` of `cells`.
 
     A cell is an index into `values`, and 0 is the blank cell. Rows may differ in length.
+    `unknown` lists each column's unknown cells, also those of rows that have been left out.
     """
 
     values: list[str]
     cells: NDArray[np.int32]
     lengths: Numbers
     lines: Numbers
+    unknown: dict[int, list[Unknown]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rows: Iterable[tuple[int, Sequence[str]]]) -> Self:
@@ -143,7 +165,20 @@ class Grid:
             return grid
         margin = grid.cell_columns[grid.cells != 0].min()
         cells = grid.cells[grid.cell_columns >= margin]
-        return replace(grid, cells=cells, lengths=grid.lengths - margin)
+        unknown = {place - int(margin): some for place, some in grid.unknown.items()}
+        return replace(grid, cells=cells, lengths=grid.lengths - margin, unknown=unknown)
+
+    def first_unknown(self, place: int, name: str = "") -> Unknown | None:
+        """A column's first unknown cell, in these rows or in the header that gave it its name."""
+        if not (cells := self.unknown.get(place)):
+            return None
+        inside = np.isin([cell.line for cell in cells], self.lines).tolist()
+        read = (it for it, kept in zip(cells, inside, strict=True) if kept or it.text in name)
+        return next(read, None)
+
+    def require_known(self) -> None:
+        if cell := min(filter(None, map(self.first_unknown, self.unknown)), default=None):
+            raise cell.error()
 
     def matrix(self, width: int) -> NDArray[np.int32]:
         """The rows, cut or padded to one width."""
@@ -159,15 +194,21 @@ class Grid:
 
 @dataclass
 class Column:
-    """Row `r` holds `values[codes[r]]`. Each value occurs, and blank is one like any other."""
+    """Row `r` holds `values[codes[r]]`. Each value occurs, and blank is one like any other.
+
+    `place` counts the grid's columns from 0. `levels` is the order that a typed column brings.
+    """
 
     name: str
     values: list[str]
     codes: Numbers
     lines: Numbers
+    place: int = 0
+    unknown: Unknown | None = None
+    levels: Sequence[str] = ()
 
     @classmethod
-    def of(cls, name: str, cells: Numbers, grid: Grid) -> Self:
+    def of(cls, name: str, cells: Numbers, grid: Grid, place: int = 0) -> Self:
         if len(grid.values) <= 4 * len(cells):
             # A table by value is faster than a sort, while it is no larger than the column.
             present = np.bincount(cells, minlength=1) > 0
@@ -175,9 +216,15 @@ class Column:
         else:
             distinct, codes = np.unique(cells, return_inverse=True)
         values = list(map(grid.values.__getitem__, distinct.tolist()))
-        return cls(name, values, codes.astype(np.int32), grid.lines)
+        unknown = grid.first_unknown(place, name)
+        return cls(name, values, codes.astype(np.int32), grid.lines, place, unknown)
+
+    def require_known(self) -> None:
+        if self.unknown:
+            raise self.unknown.error()
 
     def texts(self) -> list[str]:
+        self.require_known()
         return list(map(self.values.__getitem__, self.codes.tolist()))
 
     def counts(self) -> list[int]:
@@ -185,7 +232,8 @@ class Column:
         return counts
 
     def fault(self, value: str, problem: str) -> InputError:
-        """An error on the first line that holds this value."""
+        """An error on the first line that holds this value, unless an unknown cell may be why."""
+        self.require_known()
         return at(int(self.lines[np.argmax(self.codes == self.values.index(value))]), problem)
 
     def spread(self, lists: Sequence[Sequence[int]]) -> tuple[Numbers, Numbers]:
@@ -201,3 +249,11 @@ class Column:
         # From a cross's place among all crosses to its place in `flat`.
         shift = np.cumsum(sizes).take(self.codes) - np.cumsum(per_row)
         return rows, flat.take(np.arange(len(rows)) + shift.take(rows))
+
+
+def check_crosses(scaled: Sequence[tuple[Column, Sequence[Sequence[int]]]]) -> None:
+    """Given each column with the attributes of its values, refuse before any is spread."""
+    sizes = [(column, list(map(len, lists))) for column, lists in scaled]
+    if sum(max(some, default=0) * len(column.codes) for column, some in sizes) > MAX_CELLS:
+        crosses = sum(int(np.dot(some, column.counts())) for column, some in sizes)
+        check_limit(crosses, MAX_CELLS, "crosses")

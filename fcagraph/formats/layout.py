@@ -9,6 +9,7 @@ import numpy as np
 
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column, Grid
+from fcagraph.formats.limits import check_names_size
 from fcagraph.formats.options import Options, many_columns
 from fcagraph.formats.record import Report, at, listed, quoted
 from fcagraph.formats.shapes import SAMPLE, TOP, has_header, is_cross_table, title_rows, usual_width
@@ -26,12 +27,16 @@ _ONE_ANSWER = {"Response", "Open-Ended Response"}
 
 @dataclass
 class Table:
-    """Named columns of equal length. `corner` is whether the first had no name of its own."""
+    """Named columns of equal length. `corner` is whether the first had no name of its own.
+
+    `index` is a frame's row labels, which name the objects if no column does.
+    """
 
     columns: dict[str, Column]
     length: int
     header: bool
     corner: bool = False
+    index: list[int] | None = None
 
 
 def trimmed(grid: Grid, options: Options, report: Report) -> Grid:
@@ -179,7 +184,9 @@ def _whole_header(names: list[str], body: Grid, report: Report) -> tuple[list[st
             test(names, below[0], body.part(1, SAMPLE)) for test in (_lists_choices, _heads_marks)
         )
     ):
-        groups: Iterator[str] = accumulate(names, lambda before, name: name or before)
+        spans: Iterator[str] = accumulate(names, lambda before, name: name or before)
+        groups = list(spans)
+        check_names_size(len(groups), sum(map(len, groups)))
         names = [
             ": ".join(filter(None, (group, "" if own in _ONE_ANSWER else own)))
             for group, own in zip_longest(groups, below[0], fillvalue="")
@@ -276,7 +283,7 @@ def make_table(
     labels = [names[n] or f"column {n + 1}" for n in places]
     labels = [name if name in exact else known.get(name.casefold(), name) for name in labels]
     columns = {
-        name: Column.of(name, matrix[place], body)
+        name: Column.of(name, matrix[place], body, place)
         for name, place in zip(report.distinct("column", labels), places, strict=True)
     }
     return Table(columns, len(body), header, corner)

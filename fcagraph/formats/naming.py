@@ -3,6 +3,8 @@
 import re
 from collections.abc import Container, Sequence
 
+from fcagraph.formats.limits import check_names_size
+
 _SUFFIX = re.compile(r" \(([2-9]|[1-9][0-9]+)\)\Z")
 
 
@@ -29,6 +31,7 @@ def unique_names(names: Sequence[str]) -> list[str]:
     taken = set(names)
     if len(taken) == len(names):
         return list(names)
+    check_names_size(len(names), sum(map(len, names)))
     seen: set[str] = set()
     tried: dict[str, int] = {}
     result = []

@@ -4,6 +4,7 @@ import re
 
 from fcagraph.formats.cxt import numbered_lines
 from fcagraph.formats.delimited import sample_lines
+from fcagraph.formats.limits import MAX_CELLS, MAX_ROWS, check_limit
 from fcagraph.formats.record import Record, Report, at, from_lists
 from fcagraph.formats.scaling import split_cell
 
@@ -19,17 +20,18 @@ def is_oal(text: str) -> bool:
 
 def read_oal(text: str, delimiter: str | None, report: Report) -> Record:
     objects, cells = [], []
-    for line, content in numbered_lines(text):
+    for line, content in numbered_lines(text, MAX_ROWS):
         name, colon, rest = content.partition(":")
         if colon:
             objects.append(name.strip())
             cells.append(rest)
-        elif content:
+        else:
             raise at(line, "Expected object:attribute;attribute. For another format, use --as.")
     if not delimiter:
         delimiter = ";" if any(";" in cell for cell in cells) else ","
         if not any(delimiter in it for it in cells) and any(" " in it.strip() for it in cells):
             report.notice("If spaces part the attributes, use --as oal --delimiter space.")
+    check_limit(sum(cell.count(delimiter) + 1 for cell in cells), MAX_CELLS, "crosses")
     numbers: dict[str, int] = {}
     lists = [
         [numbers.setdefault(name, len(numbers)) for name in split_cell(cell, delimiter)]

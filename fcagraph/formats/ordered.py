@@ -9,7 +9,6 @@ from typing import Any
 
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column
-from fcagraph.formats.limits import MAX_CELLS, check_limit
 from fcagraph.formats.options import Options
 from fcagraph.formats.record import listed, quoted
 from fcagraph.formats.values import (
@@ -87,7 +86,9 @@ def sort_keys(column: Column, values: list[str], scale: Scale, notation: Notatio
         expected = "a date like the others"
     else:
         ranks = {level.casefold(): rank for rank, level in enumerate(scale["edges"])}
-        keys = [ranks.get(value.casefold()) for value in values]
+        # The categories of a frame may differ in letter case alone.
+        exact = {level: rank for rank, level in enumerate(scale["edges"])}
+        keys = [exact.get(value, ranks.get(value.casefold())) for value in values]
         expected = f"one of {listed(scale['edges'])}"
     if None in keys:
         odd = values[keys.index(None)]
@@ -191,8 +192,6 @@ def ordered_attributes(
     at_least = [f"{name}>={label}" for label in labels]
     if kind == "ordinal":
         return at_least, [range(bisect_right(edges, key)) for key in keys]
-    # Sizes are summed before anything is listed: the crosses grow as the square of the values.
-    check_limit(len(keys) * len(labels), MAX_CELLS, "crosses")
     # With the upper bounds first, a key's attributes are one run.
     names = [f"{name}<={label}" for label in labels] + at_least
     return names, [

@@ -1,6 +1,7 @@
 """Object-attribute pairs: two columns, a log with a row for each grant, or a query's rows."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -9,9 +10,10 @@ import numpy as np
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column, cell_text, clean
 from fcagraph.formats.layout import Table, require_columns
+from fcagraph.formats.limits import MAX_CELLS, MAX_ROWS, check_limit, check_names_size
 from fcagraph.formats.options import Options, many_columns, one_column
 from fcagraph.formats.record import Record, Report, from_lists, listed, quoted
-from fcagraph.formats.scaling import list_separator, split_cell, split_settings
+from fcagraph.formats.scaling import list_separator, part_counts, split_cell, split_settings
 from fcagraph.formats.values import UNKNOWN, are_marks, is_number
 
 
@@ -22,6 +24,8 @@ def is_pairs(table: Table, options: Options) -> bool:
     if options.columns or options.drop or options.negate:
         return False
     first, second = table.columns.values()
+    if first.levels or second.levels:
+        return False
     if are_marks(value for value in second.values if value.lower() not in UNKNOWN):
         return False
     if any(is_number(value) and not value.isdecimal() for value in first.values[:20]):
@@ -34,6 +38,8 @@ def read_pairs(table: Table, options: Options, report: Report) -> Record:
     options.refuse("pairs", "id_column", "columns", "scale", "negate")
     owner, names = _columns(table, options)
     objects = table.columns[owner]
+    for name in (owner, *names):
+        table.columns[name].require_known()
     if "" in objects.values:
         raise objects.fault("", f"Column {quoted(owner)} is blank, so this pair has no object.")
     parts = {name: table.columns[name] for name in names}
@@ -45,10 +51,17 @@ def read_pairs(table: Table, options: Options, report: Report) -> Record:
         if name not in splits and not options.like and list_separator(column):
             report.notice(f"Cells look like lists in {quoted(name)}. --split COLUMN parts them.")
 
+    if splits:
+        # The parts of a row's cells multiply. All of them may be distinct attributes.
+        sizes = math.prod(part_counts(parts[name], mark) for name, mark in splits.items())
+        check_limit(int(min(np.sum(sizes), 1e18)), MAX_CELLS, "crosses")
+        check_limit(int(np.max(sizes, initial=0)), MAX_ROWS, "attributes from one row")
+
     # Each column narrows what the attribute is: `db` and `read` make the one grant `db:read`.
     rows: Any = np.arange(table.length)
     codes: Any = np.zeros(table.length, np.int64)
     labels: list[tuple[str, ...]] = [()]
+    lengths = np.zeros(1, np.int64)
     for name, column in parts.items():
         numbers: dict[str, int] = {}
         lists = [
@@ -63,6 +76,9 @@ def read_pairs(table: Table, options: Options, report: Report) -> Record:
         some, found = Column(name, column.values, column.codes[rows], rows).spread(lists)
         distinct, codes = np.unique(codes[some] * len(numbers) + found, return_inverse=True)
         rows, words = rows[some], list(numbers)
+        before, last = np.divmod(distinct, len(words) or 1)
+        lengths = lengths[before] + np.fromiter(map(len, words), np.int64)[last]
+        check_names_size(len(lengths), int(lengths.sum()))
         labels = [(*labels[n // len(words)], words[n % len(words)]) for n in distinct.tolist()]
     present = np.array([any(label) for label in labels], bool)
     attributes = [_joined(label) for label in labels if any(label)]

@@ -17,6 +17,7 @@ from fcagraph.formats.delimited import (
 )
 from fcagraph.formats.grid import Grid
 from fcagraph.formats.layout import Table, find_table, trimmed
+from fcagraph.formats.limits import check_json
 from fcagraph.formats.oal import is_oal, read_oal
 from fcagraph.formats.options import GRID_SHAPES, Options, many_columns
 from fcagraph.formats.pairs import is_pairs, read_pairs
@@ -119,12 +120,13 @@ def _read_context(form: str | None, text: str, options: Options, report: Report)
         return read_cex(text, options, report)
     from fcagraph.formats.documents import read_json
 
+    check_json(text)
     return read_json(text, report)
 
 
 def _read_binary(source: Source, options: Options, report: Report) -> Record:
     if source.data.startswith(b"PAR1"):
-        from fcagraph.formats.frames import parquet_table
+        from fcagraph.formats.parquet import parquet_table
 
         options.refuse("Parquet", "sheet", "header")
         record = read_columns(parquet_table(source.data, options, report), options, report)

@@ -7,8 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column, clean
+from fcagraph.formats.limits import MAX_CELLS, check_limit, check_names_size
 from fcagraph.formats.options import Options, column_setting
 from fcagraph.formats.ordered import (
     Notation,
@@ -32,7 +36,8 @@ from fcagraph.formats.values import (
     plain_number,
 )
 
-ORDERED = ("ordinal", "interordinal", "bins")
+RANKED = ("ordinal", "interordinal")
+ORDERED = (*RANKED, "bins")
 KINDS = ("nominal", "boolean", *ORDERED)
 # Past this many distinct values, numbers and dates become quartiles.
 MANY_VALUES = 20
@@ -72,9 +77,14 @@ def split_cell(value: str, separator: str | None) -> list[str]:
     return [part for part in parts if part]
 
 
+def part_counts(column: Column, separator: str) -> NDArray[np.float64]:
+    """The parts of each row's cell, without splitting it. As floats, products cannot overflow."""
+    return np.array([value.count(separator) + 1 for value in column.values], float)[column.codes]
+
+
 def list_separator(column: Column) -> str | None:
     """The separator, if the cells look like lists: parts of one cell recur in others."""
-    values = column.values[:200]
+    values = [value[:1000] for value in column.values[:200]]
     for mark in ";|,":
         lists = [value for value in values if mark in value and not is_number(value, True)]
         if not lists or 5 * len(lists) < len(values):
@@ -95,6 +105,7 @@ class Scaler:
     guesses: dict[str, list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.names = self.characters = 0
         spellings = self.options.setting("missing")
         self.custom = spellings is not None
         self.missing = {"", *(clean(spelling).lower() for spelling in spellings or ())}
@@ -112,6 +123,8 @@ class Scaler:
         """The scale that was asked for, or the default. None leaves the column out."""
         values = self._known(column, words=False)
         marks = are_marks(values) and (bool(values) or not self._known(column, words=True))
+        if column.levels and (kind := setting or for_all) in RANKED:
+            return self._ranked(column, kind)
         if for_all and not setting and self._suits(for_all, values, marks):
             setting = for_all
         if setting == "nominal":
@@ -123,7 +136,14 @@ class Scaler:
             named = {level.strip().lower() for level in setting.partition(":")[2].split(",")}
             values = [v for v in words if v.lower() in named or v.lower() not in self.unknown]
             return new_scale(column, values, setting, self.notation)
+        if column.levels:
+            return self._ranked(column, "ordinal")
         return self._default(column, values, marks)
+
+    def _ranked(self, column: Column, kind: str) -> Scale:
+        """The scale in the order that the column brings."""
+        levels = [level for level in column.levels if level.lower() not in self.missing]
+        return {"kind": kind, "type": "word", "edges": levels}
 
     def _suits(self, setting: str, values: list[str], marks: bool) -> bool:
         """`*` passes over the columns that its scale cannot apply to."""
@@ -194,6 +214,7 @@ class Scaler:
 
     def apply(self, column: Column, scale: Scale) -> tuple[list[str], list[Sequence[int]]]:
         """The column's attributes, and those of each of its values."""
+        column.require_known()
         if scale["kind"] == "boolean":
             return self._apply_boolean(column, scale)
         values = self._known(column, words=scale["type"] == "word")
@@ -203,16 +224,28 @@ class Scaler:
                 levels = {level.lower() for level in scale["edges"]}
                 values = [v for v in values if v.lower() in levels or v.lower() not in self.unknown]
             keys = sort_keys(column, values, scale, self.notation)
+            self._count_names(column, scale["edges"], 1 + (scale["kind"] == "interordinal"))
             names, lists = ordered_attributes(column.name, scale, keys)
         else:
+            if separator := scale.get("split"):
+                check_limit(int(part_counts(column, separator).sum()), MAX_CELLS, "crosses")
             labels = self._labels(values, scale)
             order: Any = _number_first if scale["type"] == "number" else None
             distinct = sorted({label for some in labels for label in some}, key=order)
+            self._count_names(column, distinct)
             numbers = {label: number for number, label in enumerate(distinct)}
             names = [f"{column.name}={label}" for label in distinct]
             lists = [[numbers[label] for label in some] for some in labels]
         by_value = dict(zip(values, lists, strict=True))
         return names, [by_value.get(value, ()) for value in column.values]
+
+    def _count_names(self, column: Column, labels: Sequence[Any], times: int = 1) -> None:
+        """Each of a column's attributes repeats its name, so their size is checked first."""
+        self.names += times * len(labels)
+        self.characters += times * (
+            len(column.name) * len(labels) + sum(map(len, map(str, labels)))
+        )
+        check_names_size(self.names, self.characters)
 
     def _labels(self, values: list[str], scale: Scale) -> list[list[str]]:
         if separator := scale.get("split"):

@@ -8,7 +8,7 @@ import numpy as np
 
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import CORNER, Column, Grid, clean
-from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, check_limit
+from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROW_LENGTH, check_limit
 from fcagraph.formats.record import Record, Report, at, quoted
 from fcagraph.formats.values import MARKS, TRUE, fold
 from fcagraph.text import guard_formula, unguard_formula
@@ -19,6 +19,7 @@ def is_own(grid: Grid) -> bool:
 
 
 def read_own(grid: Grid, report: Report) -> Record:
+    grid.require_known()
     grid = grid.keep(grid.used > 0)
     names, body = grid.texts(0)[1:], grid.part(1)
     if (long := body.used > len(names) + 1).any():
@@ -74,7 +75,9 @@ def csv_lines(
 
     # Without a byte-order mark, Excel takes UTF-8 for the local code page.
     mark = "" if all(map(str.isascii, (*objects, *attributes))) else "\ufeff"
-    yield f"{mark}{cells([CORNER, *attributes])}\n".encode()
+    header = f"{mark}{cells([CORNER, *attributes])}\n"
+    check_limit(len(header), MAX_ROW_LENGTH, "characters in a row of a CSV file")
+    yield header.encode()
     for name, crosses in zip(objects, lists, strict=True):
         row = [cells([name])] + [""] * len(attributes)
         for column in crosses:

@@ -12,7 +12,7 @@ def read_slf(text: str, report: Report) -> Record:
     for line, content in numbered_lines(text):
         if len(sections) < 4 and content.lower() == _SECTIONS[len(sections)]:
             sections.append([])
-        elif content and sections:
+        elif sections:
             sections[-1].append((line, content))
     if len(sections) < 4:
         raise InputError(f"The SLF section {_SECTIONS[len(sections)]} is missing.")

@@ -6,14 +6,16 @@ import os
 import re
 import sys
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from charset_normalizer import from_bytes
 
 from fcagraph.errors import InputError
-from fcagraph.formats.limits import MAX_BYTES, check_limit
+from fcagraph.formats.limits import MAX_BYTES, MAX_ROW_LENGTH, MAX_ROWS, check_limit
 from fcagraph.formats.record import Report, at, quoted
 
 Readable = str | os.PathLike[str] | IO[Any]
@@ -21,6 +23,8 @@ Readable = str | os.PathLike[str] | IO[Any]
 # In order of preference. The two wide ones are tried only after a byte-order mark.
 _ENCODINGS = {"utf_8": "", "utf_32": "UTF-32", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _FENCE = re.compile(r"\A```\w*(?=[\r\n])(.*[\r\n])```\s*\Z", re.DOTALL)
+_LINE_END = re.compile(r"\r\n?|\n")
+_BLOCK = 2**20
 
 
 @dataclass
@@ -49,16 +53,16 @@ def open_source(source: Readable) -> Source:
     path = Path(name) if isinstance(name, str | os.PathLike) and source != "-" else None
     try:
         if source == "-":
-            data = _bounded(sys.stdin.buffer)
+            data = read_bounded(sys.stdin.buffer)
         elif isinstance(source, str | os.PathLike):
             path = Path(source).expanduser()
             check_limit(path.stat().st_size, MAX_BYTES, "bytes")
             with path.open("rb") as file:
-                data = _bounded(file)
+                data = read_bounded(file)
         else:
-            data = _bounded(source)
+            data = read_bounded(source)
         if data.startswith(b"\x1f\x8b"):
-            data = _bounded(gzip.GzipFile(fileobj=io.BytesIO(data)))
+            data = read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)))
     except InputError:
         raise
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error) as error:
@@ -66,13 +70,13 @@ def open_source(source: Readable) -> Source:
     return Source(data, path.with_suffix("") if path and path.suffix.lower() == ".gz" else path)
 
 
-def _bounded(file: IO[Any] | gzip.GzipFile) -> bytes:
-    chunks, size = [], 0
+def read_bounded(file: IO[Any] | gzip.GzipFile) -> bytes:
+    # The buffer grows in place, where joining chunks would hold the data twice.
+    data = io.BytesIO()
     while chunk := file.read(2**22):
-        chunks.append(chunk.encode() if isinstance(chunk, str) else chunk)
-        size += len(chunks[-1])
-        check_limit(size, MAX_BYTES, "bytes")
-    return b"".join(chunks)
+        data.write(chunk.encode() if isinstance(chunk, str) else chunk)
+        check_limit(data.tell(), MAX_BYTES, "bytes")
+    return data.getvalue()
 
 
 def decode(data: bytes, encoding: str | None, report: Report) -> str:
@@ -126,3 +130,32 @@ def split_lines(text: str) -> list[str]:
     """Lines by any line end, and by nothing else that `str.splitlines` knows."""
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     return lines if lines[-1] else lines[:-1]
+
+
+def line_blocks(text: str, most: int = MAX_ROWS) -> list[slice]:
+    """Cut a text into runs of whole lines, which are split one at a time to save memory.
+
+    Refuses more than `most` lines, and a line that is too long.
+    """
+    if len(text) > most:
+        check_limit(count_lines(text), most, "rows")
+    blocks, start = [], 0
+    while start < len(text):
+        end = _LINE_END.search(text, start + _BLOCK, start + _BLOCK + MAX_ROW_LENGTH + 2)
+        stop = end.end() if end else len(text)
+        # Only a block's last line can be longer than a block.
+        last = max(start, *(text.rfind(mark, start, start + _BLOCK) + 1 for mark in "\r\n"))
+        check_limit((end.start() if end else stop) - last, MAX_ROW_LENGTH, "characters in a row")
+        blocks.append(slice(start, stop))
+        start = stop
+    return blocks
+
+
+def count_lines(text: str) -> int:
+    returns = text.count("\r") - text.count("\r\n") if "\r" in text else 0
+    return text.count("\n") + returns + (not text.endswith(("\r", "\n")))
+
+
+def each_line(text: str, most: int = MAX_ROWS) -> Iterator[str]:
+    """The lines of a whole file, within the limits."""
+    return chain.from_iterable(split_lines(text[block]) for block in line_blocks(text, most))

@@ -6,9 +6,8 @@ from collections import Counter
 import numpy as np
 
 from fcagraph.errors import InputError
-from fcagraph.formats.grid import Column
+from fcagraph.formats.grid import Column, check_crosses
 from fcagraph.formats.layout import Table, require_columns
-from fcagraph.formats.limits import MAX_CELLS, check_limit
 from fcagraph.formats.naming import numbered
 from fcagraph.formats.options import Options, find_column, many_columns, one_column
 from fcagraph.formats.ordered import Notation, Scale
@@ -57,27 +56,23 @@ def read_table(table: Table, options: Options, report: Report) -> Record:
 
     attributes: list[str] = []
     rows: list[Numbers] = [np.empty(0, np.int32)]
-    crosses, size = rows.copy(), 0
-    for name, scale in scales.items():
-        names, lists = scaler.apply(columns[name], scale)
-        some_rows, some_crosses = columns[name].spread(lists)
-        check_limit(size := size + len(some_rows), MAX_CELLS, "crosses")
+    crosses = rows.copy()
+    scaled = [(columns[name], *scaler.apply(columns[name], it)) for name, it in scales.items()]
+    check_crosses([(column, lists) for column, _, lists in scaled])
+    for column, names, lists in scaled:
+        some_rows, some_crosses = column.spread(lists)
         rows.append(some_rows)
         crosses.append(some_crosses + len(attributes))
         attributes += names
     for guess, names in scaler.guesses.items():
         report.notice(_GUESSES[guess].format(listed(names)))
-    if id_column is None:
-        objects = numbered(table.length)
-    else:
-        objects = report.distinct("object", table.columns[id_column].texts())
+    objects, where = _objects(table, id_column, options, report)
     if not like and not options.as_:
         _notice_other_shapes(table, options, report)
 
     cross = all(scale["kind"] == "boolean" for scale in scales.values())
     report.shape = "a cross table" if cross else "a many-valued table"
-    where = "the first column" if table.corner and id_column == "column 1" else quoted(id_column)
-    report.details.append(f"objects named by {where}" if id_column else "objects numbered from 1")
+    report.details.append(f"objects named by {where}" if where else "objects numbered from 1")
     report.scaling = "" if cross else _describe(scales)
     left_out = [name for name in table.columns if name != id_column and name not in scales]
     if dropped := [name for name in left_out if name not in columns]:
@@ -86,7 +81,7 @@ def read_table(table: Table, options: Options, report: Report) -> Record:
     absent = [name for name in like.get("left_out", ()) if name not in table.columns]
     reading = {
         "shape": "cross" if options.shape == "cross" else "table",
-        "named": id_column is not None,
+        "named": where is not None,
         "header": table.header,
         "id_column": id_column,
         "columns": list(table.columns),
@@ -100,6 +95,19 @@ def read_table(table: Table, options: Options, report: Report) -> Record:
             reading[name] = value
     attributes = report.distinct("attribute", attributes)
     return Record(objects, attributes, np.concatenate(rows), np.concatenate(crosses), reading)
+
+
+def _objects(
+    table: Table, id_column: str | None, options: Options, report: Report
+) -> tuple[list[str], str | None]:
+    """The objects, and what names them: None if they are only numbered."""
+    if id_column is not None:
+        corner = table.corner and id_column == "column 1"
+        where = "the first column" if corner else quoted(id_column)
+        return report.distinct("object", table.columns[id_column].texts()), where
+    if table.index is None or options.id_column or not options.like.get("named", True):
+        return numbered(table.length), None
+    return report.distinct("object", list(map(str, table.index))), "the index"
 
 
 def _chosen(table: Table, id_column: str | None, needed: list[str], options: Options) -> list[str]:
@@ -184,6 +192,9 @@ def _id_column(table: Table, options: Options) -> str | None:
         return one_column(options.id_column, names)
     if "id_column" in options.like:
         name: str | None = options.like["id_column"]
+        if name is None and options.like.get("named") and table.corner:
+            # An index named the objects, and a CSV file has it as its first column.
+            return names[0]
         if name is not None and name not in names:
             if table.corner:
                 return names[0]
@@ -199,6 +210,8 @@ def _id_column(table: Table, options: Options) -> str | None:
     # A column that the user scales, splits or drops is not the one with the names.
     taken = {*scale_settings(options, names), *many_columns(options.drop, names)}
     taken |= {find_column(entry.partition("=")[0], names) or "" for entry in options.split}
+    # Nor are ordered categories, unless they are the index.
+    taken |= {name for name in names[table.corner :] if table.columns[name].levels}
     first = table.columns[names[0]]
     if table.corner and names[0] not in taken and any(first.values):
         return names[0]

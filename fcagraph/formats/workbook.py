@@ -5,36 +5,50 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import BinaryIO
+from dataclasses import replace
+from typing import Any, BinaryIO
+from xml.parsers.expat import ExpatError
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from fcagraph.errors import InputError
-from fcagraph.formats.grid import CORNER, Grid, cell_text
-from fcagraph.formats.limits import MAX_BYTES, check_limit
+from fcagraph.formats.grid import CORNER, Grid, Unknown, cell_text, clean
+from fcagraph.formats.limits import MAX_SHEET_CELLS, check_limit
 from fcagraph.formats.options import Options, find_column
 from fcagraph.formats.record import Report, listed, quoted
+from fcagraph.formats.survey import Place, survey_workbook
 from fcagraph.text import guard_formula, unguard_formula
 
-# Calamine holds a sheet densely, from its first filled cell to its last.
-MAX_SHEET_CELLS = 50_000_000
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*\s)?r=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
 # XML has no place for most control characters, and XlsxWriter takes <r>...</r> for markup.
 _UNFIT = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_|\A<r>.*</r>\Z", re.DOTALL)
+_ERROR = "holds the error {0}, so its value is not known. Mend it, use --missing {0} for no cross"
+_UNCOMPUTED = (
+    "holds a formula whose value was not saved. "
+    "Open the workbook in a spreadsheet program, recalculate and save it"
+)
 
 
 def read_workbook(data: bytes, options: Options, report: Report) -> tuple[str, Grid]:
     """The name and the cells of the sheet that was asked for, or else of the fullest."""
     try:
-        _check_archive(data)
+        uncomputed = survey_workbook(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        name = _choose(workbook, options, report)
+        name = _choose(workbook, uncomputed, options, report)
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     except InputError:
         raise
     except (
         CalamineError,
+        ExpatError,
+        LookupError,
         zipfile.BadZipFile,
         zlib.error,
         EOFError,
@@ -47,35 +61,57 @@ def read_workbook(data: bytes, options: Options, report: Report) -> tuple[str, G
             "Save it as .xlsx, without a password, or as CSV."
         ) from None
     report.details.append(f"sheet {quoted(name)}")
-    rows, (top, left) = sheet.to_python(), sheet.start or (0, 0)
-    # A cell that is merged down a column is kept in its first row, but belongs to them all.
-    for (first, column), (last, other) in sheet.merged_cell_ranges:
-        if column == other and 0 <= first - top < len(rows) and 0 <= column - left < sheet.width:
-            for row in rows[first - top + 1 : last - top + 1]:
-                row[column - left] = rows[first - top][column - left]
+    return name, _grid(sheet, uncomputed.get(name, []), options)
+
+
+def _grid(sheet: CalamineSheet, uncomputed: list[Place], options: Options) -> Grid:
+    """The cells as a CSV file would hold them, with those marked whose value is not known."""
+    # Formulas without a value may lie outside of what Calamine takes for the filled cells.
+    rows: list[list[Any]] = sheet.to_python(not uncomputed, preserve_errors=True)
+    top, left = (0, 0) if uncomputed else sheet.start or (0, 0)
+    unknown: dict[int, list[Unknown]] = {}
+
+    def mark(row: int, column: int, text: str, problem: str) -> None:
+        unknown.setdefault(column, []).append(Unknown(top + row + 1, left + column, text, problem))
+
+    if uncomputed:
+        width = max(len(rows[0]) if rows else 0, *(column + 1 for _, column in uncomputed))
+        rows += [[] for _ in range(len(rows), max(uncomputed)[0] + 1)]
+        for cells in rows:
+            cells += [""] * (width - len(cells))
+    for row, column in uncomputed:
+        # This text does not sway the guesses, since it is missing among marks and numbers.
+        rows[row][column] = "#N/A"
+        mark(row, column, "#N/A", _UNCOMPUTED)
+    missing = {clean(spelling).lower() for spelling in options.setting("missing") or ()}
+    for row, cells in enumerate(rows):
+        if CellError in map(type, cells):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, CellError):
+                    cells[column] = cell.value
+                    if cell.value.lower() not in missing:
+                        mark(row, column, cell.value, _ERROR)
+    _fill_merged(rows, sheet, top, left)
     texts = ([cell if type(cell) is str else cell_text(cell) for cell in row] for row in rows)
-    return name, Grid.of(enumerate(texts, top + 1))
+    return replace(Grid.of(enumerate(texts, top + 1)), unknown=unknown)
 
 
-def _check_archive(data: bytes) -> None:
-    """Refuse, before Calamine allocates for it, a workbook that would unfold past the limits."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
-        if "xl/workbook.xml" not in archive.namelist():
-            raise zipfile.BadZipFile("an archive of another kind")
-        check_limit(sum(part.file_size for part in parts), MAX_BYTES, "bytes when unpacked")
-        for part in parts:
-            height, widest = 0, b""
-            for match in _FILLED_CELL.finditer(archive.read(part)):
-                letters, row = match.groups()
-                height = max(height, int(row[:12]))
-                if len(letters) > len(widest) or (len(letters) == len(widest) and letters > widest):
-                    widest = letters
-            width = sum((c - 64) * 26**n for n, c in enumerate(widest.upper()[:8][::-1]))
-            check_limit(height * width, MAX_SHEET_CELLS, "cells in a sheet, blank ones included")
+def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet, top: int, left: int) -> None:
+    """A cell that is merged down a column is kept in its first row, but belongs to them all."""
+    spans = [
+        (column - left, range(first - top, min(last - top + 1, len(rows))))
+        for (first, column), (last, other) in sheet.merged_cell_ranges
+        if column == other and 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0])
+    ]
+    check_limit(sum(len(span) for _, span in spans), MAX_SHEET_CELLS, "merged cells")
+    for column, span in spans:
+        for row in span[1:]:
+            rows[row][column] = rows[span[0]][column]
 
 
-def _choose(workbook: CalamineWorkbook, options: Options, report: Report) -> str:
+def _choose(
+    workbook: CalamineWorkbook, uncomputed: dict[str, list[Place]], options: Options, report: Report
+) -> str:
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if options.sheet is not None:
@@ -90,8 +126,9 @@ def _choose(workbook: CalamineWorkbook, options: Options, report: Report) -> str
     sizes = {}
     for name in names:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.height:
-            sizes[name] = (sheet.width > 1, sheet.height * sheet.width)
+        if places := [*filter(None, (sheet.start, sheet.end)), *uncomputed.get(name, ())]:
+            height, width = (max(it) - min(it) + 1 for it in zip(*places, strict=True))
+            sizes[name] = (width > 1, height * width)
     if not sizes:
         raise InputError("It is empty.")
     name = max(sizes, key=sizes.__getitem__)
