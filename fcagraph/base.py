@@ -111,7 +111,8 @@ class BaseLattice(Editable, Questions):
     ) -> Explanation:
         """Where an attribute's coupling comes from: the `limit` largest terms of its sum."""
         check_decays(leaf_decay, branch_decay)
-        return self._explain(attribute, (leaf_decay, branch_decay), limit)
+        decays = leaf_decay, branch_decay
+        return self._spelt(lambda names, _: self._explain(names[0], decays, limit), [attribute])
 
     def attenuate(
         self,
@@ -133,14 +134,15 @@ class BaseLattice(Editable, Questions):
         stop = Stop(steps, keep, until_concepts)
         return Attenuation(self, stop, protect, (leaf_decay, branch_decay))
 
-    def export(self, path: str | Path, what: str | None = None) -> None:
+    def export(self, path: str | Path, what: str | None = None, *, yes: bool = False) -> None:
         """Write the `"context"`, the `"lattice"` or the `"tree"`, as the file's ending says.
 
-        By default that is the lattice for GraphML and DOT, and otherwise the context.
+        By default that is the lattice for GraphML and DOT, and otherwise the context. It needs
+        `yes` to replace a source, or a file that fcagraph did not write.
         """
         from fcagraph.exports import export
 
-        export(self, Path(path), what)
+        export(self, Path(path), what, yes)
 
     def to_pandas(self) -> Any:
         """A frame of the concepts by id: intent, support, upper neighbours, tree parent, label."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -38,18 +38,22 @@ class Blueprint:
         max_concepts: int = MAX_CONCEPTS,
         order: Iterable[str] | None = None,
     ) -> Self:
-        """Check a user's settings. Those left out come from the context's backup, if it is one."""
+        """Check a user's settings."""
         if not isinstance(context, Context):
             raise InputError(f"Expected a Context, not {context!r}. Context.read opens a file.")
         if max_concepts < 1:
             raise InputError(f"The size limit must be at least 1 concept, not {max_concepts}.")
-        saved = context.reading.get("settings", {})
-        if min_support is None:
-            min_support = saved.get("min_support", 0)
-        order = saved.get("order") if order is None else order
+        min_support = 0 if min_support is None else min_support
         pinned = None if order is None else cls(context).order_starting_with(order)
         limit = int(min(max_concepts, _NO_LIMIT))
         return cls(context, support_count(min_support, len(context.objects)), pinned, limit)
+
+    @classmethod
+    def from_settings(cls, context: Context, settings: Mapping[str, Any]) -> Self:
+        """The blueprint of a new context, which has no reading yet, and of stored `settings`."""
+        context.reading = settings["reading"]
+        pinned = None if settings["pinned"] is None else tuple(settings["pinned"])
+        return cls(context, settings["min_support"], pinned, settings["max_concepts"])
 
     @cached_property
     def order(self) -> NDArray[np.int64]:
@@ -112,12 +116,12 @@ class Blueprint:
             "min_support": self.min_support,
             "pinned": None if self.pinned is None else list(self.pinned),
             "max_concepts": self.max_concepts,
-            "reading": {k: v for k, v in self.context.reading.items() if k != "settings"},
+            "reading": dict(self.context.reading),
         }
 
     @property
     def backup_settings(self) -> dict[str, Any]:
-        """What a JSON export carries beside the context, and `of` reads back."""
+        """What a JSON export carries beside the context, as keywords of `of`."""
         return {"min_support": self.min_support, "order": self.settings["pinned"]}
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fcagraph.errors import InputError
 from fcagraph.formats.record import Record, Report, naming
-from fcagraph.names import check_names, name_list, unknown
+from fcagraph.names import Spelling, check_names, name_list, unknown
 from fcagraph.reporting import Progress, log, silent
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ class Context:
         How the source was read and scaled, as plain JSON values; empty if there was none.
     description, notices
         The same in words: a line or two, and what was guessed, renamed or left out.
+    source
+        The file that it was read from, if any.
     """
 
     objects: tuple[str, ...]
@@ -49,6 +52,7 @@ class Context:
     reading: Mapping[str, Any]
     description: str = ""
     notices: tuple[str, ...] = ()
+    source: Path | None = None
 
     def __init__(self, rows: Mapping[str, Iterable[str]], attributes: Iterable[str] = ()) -> None:
         """Take each object's attributes. `attributes` may add some that no object has."""
@@ -64,7 +68,7 @@ class Context:
         check_names("attribute", self.attributes)
 
     @classmethod
-    def read(cls, source: "Readable", **options: Any) -> Self:
+    def read(cls, source: "Readable", **options: Any) -> "Context":
         """Read a path, `-` for standard input, or an open file, in any format of docs/files.md.
 
         The options are those of the command line: `as_`, `id_column`, `header`, `columns`, `drop`,
@@ -72,13 +76,13 @@ class Context:
         `missing`, `decimal` and `date_format`. `like=context.reading` treats a new file as an
         earlier one was treated.
         """
-        from fcagraph.formats.options import Options
-        from fcagraph.formats.read import read
-        from fcagraph.formats.source import source_name
-
-        settled, report, name = Options.of(options), Report(), source_name(source)
-        with naming(name):
-            return cls._from_record(read(source, settled, report), report, name)
+        context, settings = read_source(source, options)
+        context.tell()
+        if settings.get("min_support") or settings.get("order"):
+            log.info(
+                "Its threshold and order are not part of a context. Lattice.restore uses them."
+            )
+        return context
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[Sequence[Any]]) -> Self:
@@ -97,7 +101,9 @@ class Context:
         settled, report = Options.of(options), Report()
         with naming("The frame"):
             record = read_columns(frame_table(frame, settled, report), settled, report)
-            return cls._from_record(record, report, "the frame")
+            context = cls._from_record(record, report, "the frame")
+        context.tell()
+        return context
 
     @classmethod
     def from_array(
@@ -127,11 +133,15 @@ class Context:
             if not context.incidences:
                 report.notice("It has no crosses." if context.objects else "It has no objects.")
             context.description = f"Read {name} as {report.description}"
-            log.info("%s", context.description)
         context.notices = tuple(report.notices)
-        for notice in context.notices:
-            log.warning("%s", notice)
         return context
+
+    def tell(self) -> None:
+        """Log how the source was read."""
+        if self.description:
+            log.info("%s", self.description)
+        for notice in self.notices:
+            log.warning("%s", notice)
 
     @classmethod
     def from_crosses(
@@ -178,6 +188,14 @@ class Context:
         return dict(zip(self.attributes, range(len(self.attributes)), strict=True))
 
     @cached_property
+    def object_spelling(self) -> Spelling:
+        return Spelling(self.object_numbers)
+
+    @cached_property
+    def attribute_spelling(self) -> Spelling:
+        return Spelling(self.attribute_numbers)
+
+    @cached_property
     def supports(self) -> NDArray[np.int64]:
         """The number of objects that have each attribute."""
         return np.bincount(self.crosses, minlength=len(self.attributes))
@@ -193,11 +211,11 @@ class Context:
 
     def number_objects(self, names: str | Iterable[str]) -> list[int]:
         """The numbers of these objects. An unknown name is refused, with the nearest known."""
-        return _numbers("object", names, self.object_numbers)
+        return _numbers("object", self.object_spelling.all(names), self.object_numbers)
 
     def number_attributes(self, names: str | Iterable[str]) -> list[int]:
         """The numbers of these attributes. An unknown name is refused, with the nearest known."""
-        return _numbers("attribute", names, self.attribute_numbers)
+        return _numbers("attribute", self.attribute_spelling.all(names), self.attribute_numbers)
 
     def row(self, number: int) -> tuple[str, ...]:
         """The attributes of the object with this number."""
@@ -257,15 +275,17 @@ class Context:
 
         return redundant(self, progress=progress)
 
-    def write(self, path: "Target", settings: Mapping[str, Any] | None = None) -> None:
+    def write(
+        self, path: "Target", settings: Mapping[str, Any] | None = None, *, yes: bool = False
+    ) -> None:
         """Save as .cxt, .csv, .tsv, .xlsx or .json, by the path's ending, whole or not at all.
 
         Only JSON holds every name, the reading, and a lattice's `settings`: `min_support` and
-        `order`. Reading it gives those back as `reading["settings"]`.
+        `order`. It needs `yes` to replace a source, or a file that fcagraph did not write.
         """
         from fcagraph.formats.write import write
 
-        write(path, self.objects, self.attributes, self._lists(), self.reading, settings)
+        write(path, self.objects, self.attributes, self._lists(), self.reading, settings, yes)
 
     def to_document(self, settings: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """What `write` saves as JSON. `read` passes over any keys that are added to it."""
@@ -301,9 +321,32 @@ class Context:
         )
 
 
-def _numbers(kind: str, names: str | Iterable[str], numbers: Mapping[str, int]) -> list[int]:
+class Loaded(NamedTuple):
+    """A file's context, and the lattice's `min_support` and `order` if the file is a backup."""
+
+    context: Context
+    settings: dict[str, Any]
+
+
+def read_source(source: "Readable", options: Mapping[str, Any]) -> Loaded:
+    """Read a file, and log nothing."""
+    from fcagraph.formats.options import Options
+    from fcagraph.formats.read import read
+    from fcagraph.formats.source import source_name
+
+    settled, report, name = Options.of(options), Report(), source_name(source)
+    with naming(name):
+        record = read(source, settled, report)
+        settings = record.reading.pop("settings", {})
+        context = Context._from_record(record, report, name)
+    if (path := Path(name).expanduser()).is_file():
+        context.source = path.absolute()
+    return Loaded(context, settings)
+
+
+def _numbers(kind: str, names: list[str], numbers: Mapping[str, int]) -> list[int]:
     try:
-        return [numbers[name] for name in name_list(names)]
+        return [numbers[name] for name in names]
     except KeyError as error:
         raise unknown(kind, error.args[0], numbers) from None
 

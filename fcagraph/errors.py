@@ -30,7 +30,7 @@ class BelowThresholdError(FcaGraphError, LookupError):
 
 
 class ConfirmationError(FcaGraphError):
-    """A destructive step that needs `--yes`, or `yes=True` in Python."""
+    """A destructive step that needs `--allow GUARD` or `--yes`; in Python, `allow=` or `yes=`."""
 
 
 class MissingExtraError(FcaGraphError, ImportError):
@@ -43,3 +43,13 @@ class ServerError(FcaGraphError):
 
 class StoreError(FcaGraphError):
     """Neo4j cannot be reached, or refused a request."""
+
+
+class DamagedError(StoreError):
+    """A stored graph that someone has changed in Cypher."""
+
+    def __str__(self) -> str:
+        return (
+            "The stored graph was changed outside fcagraph, so it was left as it is. "
+            "fcagraph verify NAME shows how, and --repair mends it."
+        )

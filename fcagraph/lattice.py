@@ -11,14 +11,16 @@ from fcagraph.analysis.memory import MemoryView
 from fcagraph.analysis.view import View
 from fcagraph.base import BaseLattice, Result
 from fcagraph.blueprint import Blueprint
+from fcagraph.consent import Consent
 from fcagraph.construction import construct_or_advise
-from fcagraph.context import Context
+from fcagraph.context import Context, read_source
 from fcagraph.edits.change import Change
 from fcagraph.edits.difference import Difference
 from fcagraph.edits.history import FIRST_MARKS, Entry, Head, Plan
 from fcagraph.edits.interrupts import holding_interrupts
 from fcagraph.edits.patch import patch
 from fcagraph.edits.propose import propose
+from fcagraph.formats.source import Readable
 from fcagraph.ids import no_tree_node, parse_id
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import CONCEPTS, NONE, Diagram
@@ -80,6 +82,14 @@ class Lattice(BaseLattice):
         blueprint = Blueprint.of(context, min_support, max_concepts, order)
         return cls(blueprint, construct_or_advise(blueprint, progress))
 
+    @classmethod
+    def restore(
+        cls, backup: Readable, max_concepts: int = MAX_CONCEPTS, progress: Progress = silent
+    ) -> Self:
+        """Build the lattice of a JSON export, with the threshold and the order that it had."""
+        context, settings = read_source(backup, {"as_": "json"})
+        return cls.build(context, max_concepts=max_concepts, progress=progress, **settings)
+
     @property
     def blueprint(self) -> Blueprint:
         return self._head.blueprint
@@ -106,9 +116,9 @@ class Lattice(BaseLattice):
             self._view = MemoryView(self._head, self.diagram, self._index)
         return question(self._view)
 
-    def _commit(self, plan: Plan, dry_run: bool = False, yes: bool = False) -> Change:
+    def _commit(self, plan: Plan, consent: Consent) -> Change:
         proposal = propose(self._head, lambda first, last: self._entries[first - 1 : last], plan)
-        if dry_run or not proposal.change:
+        if consent.dry_run or not proposal.change:
             return proposal.change
         index = self._index
         with holding_interrupts() as hold:
@@ -127,7 +137,7 @@ class Lattice(BaseLattice):
     def _explain(
         self, attribute: str, decays: tuple[float, float], limit: int | None
     ) -> Explanation:
-        self.context.number_attributes([attribute])
+        attribute = self.context.attributes[self.context.number_attributes([attribute])[0]]
         terms = self._walk(None, lambda walk: list_terms(walk, attribute, *decays))
         return Explanation(
             attribute, sum((it.share for it in terms), 0.0), len(terms), terms[:limit]

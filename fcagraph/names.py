@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import PurePath
+from unicodedata import normalize
 
 from fcagraph.errors import DuplicateNameError, InputError, UnknownNameError
 
@@ -28,6 +30,47 @@ def check_names(kind: str, names: Collection[str]) -> None:
     if len(set(names)) < len(names):
         name = Counter(names).most_common(1)[0][0]
         raise DuplicateNameError(f"The {kind} {name!r} is given more than once.")
+
+
+def clean(text: str) -> str:
+    """Drop padding, and give accents and spaces one spelling."""
+    text = text.strip().strip("\0\ufeff\u200b").strip()
+    return text if text.isascii() else normalize("NFC", text).replace("\xa0", " ")
+
+
+class Spelling:
+    """Finds which of some known names a typed one means, however its accents and spaces came.
+
+    >>> spelling = Spelling({"cafe\\u0301"})
+    >>> spelling.of("caf\\xe9 ") == "cafe\\u0301", spelling.of(" tea ")
+    (True, 'tea')
+    """
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._known = known
+
+    def of(self, name: str) -> str:
+        """The known name that it is or looks like. Any other is cleaned, as a file's would be."""
+        if not isinstance(name, str) or name in self._known:
+            return name
+        cleaned = clean(name)
+        return cleaned if cleaned in self._known else self._unclean.get(cleaned, cleaned)
+
+    def all(self, names: str | Iterable[str]) -> list[str]:
+        return name_list(map(self.of, name_list(names)))
+
+    def align(self, names: Collection[str]) -> list[str]:
+        """A source's distinct names, with each look-alike of a known name spelt as that one."""
+        aligned, taken = [], set(names)
+        for name in names:
+            if (known := self.of(name)) in self._known and known not in taken:
+                taken.add(name := known)
+            aligned.append(name)
+        return aligned
+
+    @cached_property
+    def _unclean(self) -> dict[str, str]:
+        return {cleaned: name for name in self._known if (cleaned := clean(name)) != name}
 
 
 def name_list(names: str | Iterable[str]) -> list[str]:

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar
+from unicodedata import normalize
 
 from fcagraph.analysis import navigation
 from fcagraph.analysis.implies import Verdict
@@ -39,6 +41,25 @@ class Questions(ABC):
     @abstractmethod
     def _ask(self, question: Callable[[View], Answer]) -> Answer: ...
 
+    def _spelt(
+        self, work: Callable[[list[str], list[str]], Answer], attributes: Names, objects: Names = ()
+    ) -> Answer:
+        """Do `work` on these names as the lattice spells them."""
+        context = self.blueprint.context
+        return work(
+            context.attribute_spelling.all(attributes), context.object_spelling.all(objects)
+        )
+
+    def _ask_about(
+        self,
+        question: Callable[[View, list[str], list[str]], Answer],
+        attributes: Names,
+        objects: Names = (),
+    ) -> Answer:
+        return self._spelt(
+            lambda *names: self._ask(lambda view: question(view, *names)), attributes, objects
+        )
+
     def find(
         self, attributes: Names = (), objects: Names = (), *, limit: int | None = None
     ) -> Found:
@@ -47,8 +68,7 @@ class Questions(ABC):
         `limit` bounds each list of objects, neighbours and near misses.
         """
         check_count("limit", limit)
-        asked, given = name_list(attributes), name_list(objects)
-        return self._ask(lambda view: navigation.find(view, asked, given, limit))
+        return self._ask_about(partial(navigation.find, limit=limit), attributes, objects)
 
     def concept(self, id: str | Concept, *, limit: int | None = None) -> Found:
         """What `find` gives, for the concept with this id. UnknownNameError if there is none."""
@@ -67,8 +87,11 @@ class Questions(ABC):
         They are ids or earlier results. Each of `attributes` and `objects` adds its own concept.
         """
         check_count("limit", limit)
-        names = name_list(attributes), name_list(objects)
-        return self._ask(lambda view: navigation.combine(view, True, concepts, *names, limit))
+        return self._ask_about(
+            lambda view, a, o: navigation.combine(view, True, concepts, a, o, limit),
+            attributes,
+            objects,
+        )
 
     def meet(
         self,
@@ -79,8 +102,11 @@ class Questions(ABC):
     ) -> Derived:
         """What some concepts, given as for `join`, make together: the highest below them all."""
         check_count("limit", limit)
-        names = name_list(attributes), name_list(objects)
-        return self._ask(lambda view: navigation.combine(view, False, concepts, *names, limit))
+        return self._ask_about(
+            lambda view, a, o: navigation.combine(view, False, concepts, a, o, limit),
+            attributes,
+            objects,
+        )
 
     def concepts(
         self,
@@ -103,15 +129,14 @@ class Questions(ABC):
         `introducing` keeps the own concepts of `"objects"`, of `"attributes"` or of `"any"`,
         which is the AOC-poset. A support is a count, or a percentage such as `"5%"`.
         """
-        wanted = name_list(attributes)
 
-        def page(view: View) -> list[Listed]:
+        def page(view: View, wanted: list[str], _: list[str]) -> list[Listed]:
             least = support_count(min_support, view.info.objects)
             most = None if max_support is None else support_count(max_support, view.info.objects)
             bounds = least, most, min_size, max_size, offset, limit
             return view.concepts(Selection(sort, reverse, wanted, introducing, *bounds))
 
-        return self._ask(page)
+        return self._ask_about(page, attributes)
 
     def stability(self, *, limit: int | None = None, **filters: Any) -> list[Listed]:
         """The concepts that are most robust to noise: `concepts` by falling Δ."""
@@ -123,18 +148,22 @@ class Questions(ABC):
         Equal names come first, then those that start with it; among each, attributes first.
         """
         check_count("limit", limit)
-        return self._ask(lambda view: view.search(str(text), limit))
+        return self._ask(lambda view: view.search(normalize("NFC", str(text)), limit))
 
     def similar(self, name: str, *, limit: int | None = 10) -> list[Similar]:
         """The objects most like this one, as `Context.similar` finds them."""
         check_count("limit", limit)
-        return self._ask(lambda view: view.similar(name, limit))
+        return self._ask_about(lambda view, _, names: view.similar(names[0], limit), (), [name])
 
     def implies(self, premise: Names, conclusion: Names, *, limit: int | None = None) -> Verdict:
         """Whether the premise implies the conclusion in the whole context, with counterexamples."""
         check_count("limit", limit)
-        given, wanted = name_list(premise), name_list(conclusion)
-        return self._ask(lambda view: view.implies(given, wanted, limit))
+        wanted = name_list(conclusion)
+
+        def given(names: list[str], _: list[str]) -> Verdict:
+            return self._ask_about(lambda view, then, _: view.implies(names, then, limit), wanted)
+
+        return self._spelt(given, premise)
 
     def rules(
         self,

@@ -97,6 +97,26 @@ class Explanation:
 
 
 @dataclass(frozen=True, slots=True)
+class Attachments:
+    """How many labels, properties and relationships users have put on some nodes of ours."""
+
+    labels: int = 0
+    properties: int = 0
+    relationships: int = 0
+
+    def __len__(self) -> int:
+        return self.labels + self.properties + self.relationships
+
+    def __str__(self) -> str:
+        counts = (
+            (self.labels, "label", ""),
+            (self.properties, "property", "properties"),
+            (self.relationships, "relationship", ""),
+        )
+        return ", ".join(counted(*it) for it in counts if it[0])
+
+
+@dataclass(frozen=True, slots=True)
 class Revision:
     number: int
     time: datetime

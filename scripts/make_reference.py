@@ -11,7 +11,7 @@ from fcagraph.cli import app
 
 PAGE = Path(__file__).parents[1] / "docs/commands.md"
 SERVER_OPTIONS = ("uri", "database", "env_file")
-OUTPUT_OPTIONS = ("as_json", "as_csv", "yes", "dry_run")
+OUTPUT_OPTIONS = ("as_json", "as_csv", "yes", "allow", "dry_run")
 INTRODUCTION = """# Commands
 
 Made from `fcagraph COMMAND --help` by `python scripts/make_reference.py`.

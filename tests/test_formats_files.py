@@ -253,7 +253,7 @@ def test_json_is_a_backup(tmp_path):
     lattice = {"min_support": 2, "order": ["kind=b", "kind=a"]}
     context.write(tmp_path / "a.json", settings=lattice)
     back = Context.read(tmp_path / "a.json")
-    assert back.reading == context.reading | {"settings": lattice} and not back.reading["named"]
+    assert back.reading == context.reading and not back.reading["named"]
     assert rows(read("age,kind\n99,a\n", like=back.reading)) == {"1": "age>=18 kind=a"}
 
 

@@ -27,10 +27,10 @@ from fcagraph.store.header import lock_header
 LOADER = """
 import os, signal, sys
 from fcagraph import Context, connect
-from fcagraph.store import bulk, leases
+from fcagraph.store import bulk, editing, leases
 name, stage, at, number = sys.argv[1], sys.argv[2], int(sys.argv[3]), int(sys.argv[4])
 bulk._NODES, bulk._NAMES, bulk._RELATIONSHIPS, leases._SWEEP_BATCH = 16, 128, 100, 5
-leases.LEASE_SECONDS = 4
+leases.LEASE_SECONDS, editing._HUGE = 4, 0
 calls = []
 def progress(now, done, total):
     calls.append(now)
@@ -244,8 +244,9 @@ def test_a_sweep_that_is_cut_short_says_that_the_write_stands(
     store.load(name, paper_context())
     whole_sweep = leases.sweep
     monkeypatch.setattr(leases, "sweep", sweep)
+    monkeypatch.setattr("fcagraph.store.editing._HUGE", 0)
     with suppress(KeyboardInterrupt):
-        store.load(name, paper_context(), replace=True)
+        store.load(name, contranominal(3), replace=True)
     assert f"revision 2 of {name!r} was committed" in caplog.text
     with suppress(KeyboardInterrupt):
         store.drop(name)

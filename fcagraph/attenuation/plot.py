@@ -54,7 +54,7 @@ def plot(steps: Sequence[Step], start: tuple[int, int, int], path: Path) -> None
         (_lines if few else _heat_map)(coupling, steps, names)
         coupling.set_xlabel("step (attributes deleted so far)")
         coupling.xaxis.get_major_locator().set_params(integer=True)
-        with atomic_write(path) as file:
+        with atomic_write(path, yes=True) as file:
             figure.savefig(file, format=kind, dpi=130)
     if any("missing from" in str(warning.message) for warning in caught):
         log.warning("The font lacks some characters. Set font.family in your matplotlibrc.")

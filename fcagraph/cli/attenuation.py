@@ -1,15 +1,16 @@
 """The attenuate command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from fcagraph.cli.edits import describe
-from fcagraph.cli.options import BranchDecay, LeafDecay, Name, Session, Yes, with_session
+from fcagraph.cli.options import BranchDecay, LeafDecay, Name, Session, with_consent, with_session
 from fcagraph.cli.output import Csv, Json, Limit, notice, print_rows
 from fcagraph.errors import DuplicateNameError
 from fcagraph.names import check_names
+from fcagraph.text import printable
 from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY, check_decays
 
 app = typer.Typer()
@@ -21,8 +22,10 @@ def _count(text: str) -> object:
 
 @app.command()
 @with_session
+@with_consent
 def attenuate(
     session: Session,
+    consent: dict[str, Any],
     name: Name,
     steps: Annotated[int | None, _count("Stop after this many steps.")] = None,
     keep: Annotated[int | None, _count("Stop at this many attributes.")] = None,
@@ -41,7 +44,6 @@ def attenuate(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the steps as SVG, PNG or PDF.")
     ] = None,
-    yes: Yes = False,
     limit: Limit = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -72,14 +74,11 @@ def attenuate(
         session.progress("Attenuating", step.step + 1, process.attributes)
     if plot:
         process.plot(plot)
-    if save_as is not None:
+    if save_as is not None and not consent["dry_run"]:
         saved = store.load(save_as, process.lattice()).info()
         notice(f"Stored {save_as!r} in {store.place}: {saved}.")
     if apply:
-        change = process.apply(yes=yes)
-        notice(describe(session, name, change))
-        if change:
-            notice(str(change))
+        notice("\n".join(map(printable, describe(session, name, process.apply(**consent)))))
     rows = [
         {
             "step": it.step,

@@ -1,10 +1,11 @@
 """Commands that edit a stored lattice, and its history."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcagraph.cli.options import Name, Session, Yes, with_session
+from fcagraph.cli.options import Name, Session, with_consent, with_session
 from fcagraph.cli.output import Csv, Json, Limit, fetch_limit, notice, print_json, print_rows, say
 from fcagraph.cli.reading import with_reading_options
 
@@ -13,35 +14,40 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and write nothing.")]
 Object = Annotated[str, typer.Argument(metavar="OBJECT")]
 Attributes = Annotated[list[str] | None, typer.Argument(metavar="[ATTRIBUTE]...")]
 
 
-def describe(session: Session, name: str, change: "Change") -> str:
+def describe(session: Session, name: str, change: "Change") -> Iterator[str]:
     if not change:
-        return f"Nothing to change: {name!r} stays at revision {change.revision}."
+        yield f"Nothing to change: {name!r} stays at revision {change.revision}."
+        return
     if change.applied:
-        return f"Revision {change.revision} of {name!r} in {session.store.place}: {change.summary}"
-    return f"Dry run, nothing written: {change.summary}"
+        yield f"Revision {change.revision} of {name!r} in {session.store.place}: {change.summary}"
+    else:
+        yield f"Dry run, nothing written: {change.summary}"
+    yield str(change)
+    if change.attachments:
+        yield f"The nodes that go bear {change.attachments} that someone put on them."
 
 
 def report(session: Session, name: str, change: "Change", as_json: bool) -> None:
-    outcome = describe(session, name, change)
+    lines = describe(session, name, change)
     if as_json:
-        notice(outcome)
+        notice(next(lines))
         print_json(change.to_dict())
     else:
-        say(outcome)
-        if change:
-            say(str(change))
+        for line in lines:
+            say(line)
 
 
 @app.command()
 @with_session
 @with_reading_options
+@with_consent
 def add(
     session: Session,
+    consent: dict[str, Any],
     reading: dict[str, Any],
     name: Name,
     object_name: Annotated[str | None, typer.Argument(metavar="[OBJECT]")] = None,
@@ -50,8 +56,6 @@ def add(
         str | None,
         typer.Option("--file", metavar="FILE", help="Add this file's rows, read as at the load."),
     ] = None,
-    dry_run: DryRun = False,
-    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Add an object with its attributes, or all the rows of a file.
@@ -64,34 +68,36 @@ def add(
         raise typer.BadParameter("The options for reading a file go with --file.")
     lattice = session.store[name]
     if file is None:
-        change = lattice.add_object(object_name or "", attributes or (), dry_run=dry_run, yes=yes)
+        change = lattice.add_object(object_name or "", attributes or (), **consent)
     else:
-        change = lattice.add_objects(lattice.read(file, **reading), dry_run=dry_run, yes=yes)
+        change = lattice.add_objects(lattice.read(file, **reading), **consent)
     report(session, name, change, as_json)
 
 
 @app.command()
 @with_session
+@with_consent
 def remove(
     session: Session,
+    consent: dict[str, Any],
     name: Name,
     objects: Annotated[list[str], typer.Argument(metavar="OBJECT...")],
-    dry_run: DryRun = False,
-    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Remove objects.
 
     Example: fcagraph remove animals owl bat
     """
-    change = session.store[name].remove_object(*objects, dry_run=dry_run, yes=yes)
+    change = session.store[name].remove_object(*objects, **consent)
     report(session, name, change, as_json)
 
 
 @app.command("set")
 @with_session
+@with_consent
 def set_crosses(
     session: Session,
+    consent: dict[str, Any],
     name: Name,
     object_name: Object,
     add: Annotated[
@@ -100,8 +106,6 @@ def set_crosses(
     remove: Annotated[
         list[str] | None, typer.Option(metavar="ATTRIBUTE", help="Take this attribute from it.")
     ] = None,
-    dry_run: DryRun = False,
-    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Set and clear an object's crosses.
@@ -110,51 +114,53 @@ def set_crosses(
     """
     if not add and not remove:
         raise typer.BadParameter("Give --add or --remove.")
-    change = session.store[name].set(object_name, add or (), remove or (), dry_run=dry_run, yes=yes)
+    change = session.store[name].set(object_name, add or (), remove or (), **consent)
     report(session, name, change, as_json)
 
 
 @app.command()
 @with_session
+@with_consent
 def add_attribute(
     session: Session,
+    consent: dict[str, Any],
     name: Name,
     attribute: Annotated[str, typer.Argument(metavar="ATTRIBUTE")],
     objects: Annotated[list[str] | None, typer.Argument(metavar="[OBJECT]...")] = None,
-    dry_run: DryRun = False,
-    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Add an attribute, with the objects that have it.
 
     Example: fcagraph add-attribute animals nocturnal owl bat
     """
-    change = session.store[name].add_attribute(attribute, objects or (), dry_run=dry_run, yes=yes)
+    change = session.store[name].add_attribute(attribute, objects or (), **consent)
     report(session, name, change, as_json)
 
 
 @app.command()
 @with_session
+@with_consent
 def remove_attribute(
     session: Session,
+    consent: dict[str, Any],
     name: Name,
     attributes: Annotated[list[str], typer.Argument(metavar="ATTRIBUTE...")],
-    dry_run: DryRun = False,
-    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Remove attributes.
 
     Example: fcagraph remove-attribute animals hunts
     """
-    change = session.store[name].remove_attribute(*attributes, dry_run=dry_run, yes=yes)
+    change = session.store[name].remove_attribute(*attributes, **consent)
     report(session, name, change, as_json)
 
 
 @app.command()
 @with_session
+@with_consent
 def rename(
     session: Session,
+    consent: dict[str, Any],
     name: Name,
     old: Annotated[str, typer.Argument(metavar="OLD")],
     new: Annotated[str, typer.Argument(metavar="NEW")],
@@ -162,7 +168,6 @@ def rename(
         bool | None,
         typer.Option("--attribute/--object", help="Which is meant, if OLD names one of each."),
     ] = None,
-    dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
     """Rename an object or an attribute.
@@ -171,19 +176,19 @@ def rename(
     """
     lattice = session.store[name]
     method = {None: lattice.rename, True: lattice.rename_attribute, False: lattice.rename_object}
-    report(session, name, method[attribute](old, new, dry_run=dry_run), as_json)
+    report(session, name, method[attribute](old, new, **consent), as_json)
 
 
 @app.command()
 @with_session
+@with_consent
 def reorder(
     session: Session,
+    consent: dict[str, Any],
     name: Name,
     attributes: Attributes = None,
     pin: Annotated[bool, typer.Option("--pin", help="Pin the order as it is now.")] = False,
     default: Annotated[bool, typer.Option("--default", help="Return to the default.")] = False,
-    dry_run: DryRun = False,
-    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Pin the tree's attribute order: these first, then the rest as they stand.
@@ -195,35 +200,43 @@ def reorder(
     if bool(attributes or pin) == default:
         raise typer.BadParameter("Give attributes, --pin or --default.")
     order = None if default else attributes or ()
-    report(session, name, session.store[name].reorder(order, dry_run=dry_run, yes=yes), as_json)
+    report(session, name, session.store[name].reorder(order, **consent), as_json)
 
 
 @app.command()
 @with_session
 @with_reading_options
+@with_consent
 def sync(
     session: Session,
+    consent: dict[str, Any],
     reading: dict[str, Any],
     name: Name,
     file: Annotated[
         str | None,
         typer.Argument(metavar="[FILE]", help="Leave it out to run a --from-cypher query again."),
     ] = None,
-    dry_run: DryRun = False,
-    yes: Yes = False,
+    from_cypher: Annotated[
+        str | None, typer.Option(metavar="QUERY", help="Take this query as the source from now on.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Make a lattice match a new version of its file.
 
-    It needs --yes to remove over a fifth of the objects or crosses, or to discard other edits.
+    It needs --allow shrink to remove over a fifth of the objects or crosses, and --allow discard
+    to revert edits made by hand.
 
     Example: fcagraph sync animals examples/animals.csv
     """
     if file is None and reading:
         raise typer.BadParameter("The options for reading a file go with FILE.")
+    if file is not None and from_cypher is not None:
+        raise typer.BadParameter("Give either FILE or --from-cypher.")
     lattice = session.store[name]
     source = None if file is None else lattice.read(file, **reading)
-    report(session, name, lattice.sync(source, dry_run=dry_run, yes=yes), as_json)
+    if from_cypher is not None:
+        source = session.store.read_context(from_cypher)
+    report(session, name, lattice.sync(source, **consent), as_json)
 
 
 @app.command()
@@ -248,11 +261,10 @@ def log(
 
 @app.command()
 @with_session
-def undo(
-    session: Session, name: Name, dry_run: DryRun = False, yes: Yes = False, as_json: Json = False
-) -> None:
+@with_consent
+def undo(session: Session, consent: dict[str, Any], name: Name, as_json: Json = False) -> None:
     """Revert the last edit, as a new revision. Repeat it to go further back.
 
     Example: fcagraph undo animals
     """
-    report(session, name, session.store[name].undo(dry_run=dry_run, yes=yes), as_json)
+    report(session, name, session.store[name].undo(**consent), as_json)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from fcagraph.cli.options import Name, Session, with_session
+from fcagraph.cli.options import Name, Session, Yes, with_session
 from fcagraph.cli.output import notice
 
 app = typer.Typer()
@@ -30,13 +30,15 @@ def export(
         Part | None,
         typer.Option(help="The default is the lattice for GraphML and DOT, else the context."),
     ] = None,
+    yes: Yes = False,
 ) -> None:
     """Write the context, the lattice or the tree to a file.
 
     The context goes to .cxt, .csv, .tsv, .xlsx or .json; the lattice and the tree to .json, .csv,
     .graphml or .dot. JSON is also a backup: load restores it with its scales, threshold and order.
+    It needs --yes to overwrite a source, or a file that fcagraph did not write.
 
     Example: fcagraph export animals animals.graphml
     """
-    session.store[name].export(file, what and what.value)
+    session.store[name].export(file, what and what.value, yes=yes)
     notice(f"Wrote {file}.")

@@ -1,11 +1,21 @@
 """Commands on whole lattices: load, list, describe, check and drop."""
 
 import sys
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
-from fcagraph.cli.options import Name, Parameters, Session, Yes, parse_parameters, with_session
+from fcagraph.cli.options import (
+    Allow,
+    DryRun,
+    Name,
+    Parameters,
+    Session,
+    Yes,
+    parse_parameters,
+    with_consent,
+    with_session,
+)
 from fcagraph.cli.output import (
     Csv,
     Json,
@@ -28,8 +38,10 @@ app = typer.Typer()
 @app.command()
 @with_session
 @with_reading_options
+@with_consent
 def load(
     session: Session,
+    consent: dict[str, Any],
     reading: dict[str, Any],
     file: Annotated[
         str | None, typer.Argument(metavar="FILE", help="A table or context; - is standard input.")
@@ -38,26 +50,35 @@ def load(
         str | None, typer.Option(help="The lattice's name. The default is the file's stem.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace one of that name.")] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Replace it without keeping its reading and settings.")
+    ] = False,
     min_support: Annotated[
         str | None,
         typer.Option(metavar="K|P%", help="Keep only the concepts with this many objects."),
     ] = None,
     max_concepts: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Stop past this many concepts.")
-    ] = MAX_CONCEPTS,
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help=f"Stop past this many concepts, by default {MAX_CONCEPTS:,}."
+        ),
+    ] = None,
     from_cypher: Annotated[
         str | None,
         typer.Option(metavar="QUERY", help="Read object and attribute pairs from your own graph."),
     ] = None,
-    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Build a table's concept lattice and store it.
 
+    With --replace, a file that fits the stored reading is read the same way, and the threshold and
+    the order stay. Options override them.
+
     Example: fcagraph load examples/animals.csv
     """
-    from fcagraph.context import Context
+    from fcagraph.context import read_source
     from fcagraph.names import lattice_name
+    from fcagraph.store.catalog import Source
 
     if (file is None) == (from_cypher is None):
         raise typer.BadParameter("Give either FILE or --from-cypher.")
@@ -65,19 +86,19 @@ def load(
         raise typer.BadParameter("With no file to name the lattice after, give --name.")
     if from_cypher is not None and reading:
         raise typer.BadParameter("The options for reading a file do not go with --from-cypher.")
-    if file is None:
-        context = session.store.read_context(from_cypher or "")
+    source: Source = file or session.store.read_context(from_cypher or "")
+    if file and not replace:
+        # Read first, so that a bad file starts no server.
+        source, reading = read_source(file, reading), {}
+    store, dry_run = session.store, consent.pop("dry_run")
+    name = lattice_name(file or "") if name is None else name
+    options: dict[str, Any] = {"min_support": min_support, "max_concepts": max_concepts}
+    options |= {"reading": reading, "replace": replace, "fresh": fresh, **consent}
+    if dry_run:
+        info = store.preview(name, source, **options)
     else:
-        context = Context.read(file, **reading)
-    info = session.store.load(
-        lattice_name(file or "") if name is None else name,
-        context,
-        min_support=min_support,
-        max_concepts=max_concepts,
-        replace=replace,
-        yes=yes,
-    ).info()
-    stored = f"Stored {info.name!r} in {session.store.place}"
+        info = store.load(name, source, **options).info()
+    stored = f"{'Dry run: would store' if dry_run else 'Stored'} {info.name!r} in {store.place}"
     if as_json:
         notice(f"{stored}.")
         print_json(info)
@@ -108,16 +129,21 @@ def info(session: Session, name: Name, as_json: Json = False) -> None:
 
 @app.command()
 @with_session
-def drop(session: Session, name: Name, yes: Yes = False, as_json: Json = False) -> None:
+def drop(
+    session: Session, name: Name, dry_run: DryRun = False, yes: Yes = False, as_json: Json = False
+) -> None:
     """Delete a lattice and its history.
 
     Example: fcagraph drop animals --yes
     """
     store = session.store
-    if not yes:
-        attached = store.attached(name)
-        also = f", and {counted(attached, 'relationship')} that someone attached to its nodes"
-        loss = f"This deletes {name!r} and its history from {store.place}{also * bool(attached)}."
+    if dry_run or not yes:
+        attached = store.attachments(name)
+        also = f", and {attached} that someone put on its nodes" if attached else ""
+        loss = f"This deletes {name!r} and its history from {store.place}{also}."
+        if dry_run:
+            (notice if as_json else say)(f"Dry run, nothing written. {loss}")
+            return
         if not sys.stdin.isatty():
             raise ConfirmationError(f"{loss} --yes goes ahead.")
         notice(loss)
@@ -134,8 +160,9 @@ def verify(
     session: Session,
     name: Name,
     repair: Annotated[
-        bool, typer.Option("--repair", help="Rebuild a graph that differs from its context.")
+        bool, typer.Option("--repair", help="Restore and rebuild a graph that differs.")
     ] = False,
+    allow: Allow = None,
     yes: Yes = False,
     limit: Limit = None,
     as_json: Json = False,
@@ -144,7 +171,7 @@ def verify(
 
     Example: fcagraph verify animals
     """
-    result = session.store[name].verify(repair, yes)
+    result = session.store[name].verify(repair, yes, cast(Any, allow or ()))
     count = counted(result.difference_count, "difference")
     if as_json:
         print_json(result)
@@ -157,7 +184,7 @@ def verify(
             f"Mended {count}: {name!r} is at revision {result.revision} in {session.store.place}."
         )
     elif not result:
-        notice(f"Found {count}. --repair rebuilds {name!r} from its stored context.")
+        notice(f"Found {count}. --repair rebuilds {name!r} from the context that was committed.")
         raise typer.Exit(1)
 
 
@@ -174,7 +201,10 @@ def cypher(
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Run a Cypher query of your own, read-only.
+    """Run a Cypher query of your own, in read mode.
+
+    Read mode stops a query from changing the graph, and nothing more. With LOAD CSV it can still
+    send what it reads to any address, so run only queries that you trust.
 
     Example: fcagraph cypher 'MATCH (l:ConceptLattice) RETURN l.name, l.concepts'
     """

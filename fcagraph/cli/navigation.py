@@ -19,6 +19,7 @@ from fcagraph.cli.output import (
     row_limit,
     say,
 )
+from fcagraph.names import clean
 from fcagraph.reporting import counted
 
 if TYPE_CHECKING:
@@ -87,7 +88,9 @@ def _describe(found: "Found", asked: list[str]) -> None:
         )
     if asked and not found.support:
         return
-    follows = [name for name in found.intent if name not in asked] if asked else []
+    follows = (
+        [name for name in found.intent if clean(name) not in map(clean, asked)] if asked else []
+    )
     fields = {
         "id": found.id,
         "intent": found.intent or "(none)",

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fcagraph.cli.output import progress_bar
+from fcagraph.consent import GUARDS
 from fcagraph.reporting import Progress
 
 if TYPE_CHECKING:
@@ -19,6 +20,13 @@ if TYPE_CHECKING:
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The lattice.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead where something would be lost.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and write nothing.")]
+Allow = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="GUARD", help=f"Lift one guard, where --yes lifts all: {', '.join(GUARDS)}."
+    ),
+]
 Parameters = Annotated[
     list[str] | None,
     typer.Option("--param", metavar="KEY=VALUE", help="A query parameter: JSON, or else text."),
@@ -63,6 +71,18 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
         sys.stdout.flush()
 
     add_options(wrapper, command, "session", _SERVER_OPTIONS)
+    return wrapper
+
+
+def with_consent(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --dry-run, --allow and --yes to a command, which gets them as `consent`."""
+
+    @wraps(command)
+    def wrapper(dry_run: bool, allow: list[str] | None, yes: bool, **arguments: Any) -> None:
+        consent = {"dry_run": bool(dry_run), "allow": allow or (), "yes": bool(yes)}
+        command(consent=consent, **arguments)
+
+    add_options(wrapper, command, "consent", {"dry_run": DryRun, "allow": Allow, "yes": Yes})
     return wrapper
 
 

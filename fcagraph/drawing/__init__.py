@@ -42,7 +42,8 @@ def draw(lattice: BaseLattice, path: str | Path, **options: Any) -> None:
     format = picture_format(path)
     canvas = _compose(lattice, **options)
     picture = canvas.render(format)
-    with atomic_write(path) as file:
+    # A picture is neither a source nor a table, so an older one may go.
+    with atomic_write(path, yes=True) as file:
         file.write(picture)
     if canvas.note:
         log.info("%s", canvas.note)

@@ -1,5 +1,6 @@
 """Which concepts a picture shows, and the sentence that says what it leaves out."""
 
+from collections import ChainMap
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
 from fcagraph.lattice import Lattice
-from fcagraph.names import name_list, unknown
+from fcagraph.names import Spelling, name_list, unknown
 from fcagraph.reporting import counted
 from fcagraph.table import Table
 
@@ -79,6 +80,7 @@ def locate(table: Table, naming: Naming) -> int:
             [name] if name in attributes or name in objects else map(str.strip, name.split(","))
         )
     ]
+    names = Spelling(ChainMap(attributes, objects)).all(names)
     if all(name in attributes for name in names):
         extent = context.extent(names)
     elif all(name in objects for name in names):

@@ -6,7 +6,7 @@ from typing import Any
 
 from fcagraph.edits.delta import Delta
 from fcagraph.edits.difference import Difference
-from fcagraph.records import Concept, Link
+from fcagraph.records import Attachments, Concept, Link
 from fcagraph.reporting import counted
 from fcagraph.table import concept_records, id_texts, link_records, optional_ids
 
@@ -45,6 +45,8 @@ class Change:
         What `log` says of it.
     difference
         The objects, attributes and crosses that came and went.
+    attachments
+        What users had put on the stored nodes that go.
     """
 
     revision: int
@@ -52,6 +54,7 @@ class Change:
     summary: str
     difference: Difference
     delta: Delta
+    attachments: Attachments = Attachments()  # noqa: RUF009
 
     @cached_property
     def created(self) -> list[Concept]:
@@ -99,7 +102,7 @@ class Change:
         """All of the change, as `--json` prints it."""
         head = {name: getattr(self, name) for name in ("revision", "applied", "summary", "counts")}
         lists = {name: getattr(self, name) for name in self.counts}
-        return head | {"difference": vars(self.difference)} | lists
+        return head | {"difference": vars(self.difference), "attachments": self.attachments} | lists
 
     def __bool__(self) -> bool:
         return bool(self.difference)

@@ -33,6 +33,10 @@ class Difference:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
+    @property
+    def changes_context(self) -> bool:
+        return bool(replace(self, old_settings={}, new_settings={}))
+
     def reversed(self) -> "Difference":
         return Difference(
             self.added_objects,
@@ -82,6 +86,10 @@ class Difference:
         if "pinned" in self.new_settings and not any(parts):
             pinned = self.new_settings["pinned"] is not None
             parts.append("pin the attribute order" if pinned else "return to the default order")
+        if (limit := self.new_settings.get("max_concepts")) is not None:
+            parts.append(f"set the size limit to {limit:,}")
+        if "reading" in self.new_settings and not any(parts):
+            parts.append("change how the source is read")
         return ", ".join(filter(None, parts)) or "no change to the context"
 
 

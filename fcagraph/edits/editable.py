@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from fcagraph.blueprint import Blueprint
+from fcagraph.consent import Consent, Guard
 from fcagraph.context import Context
 from fcagraph.edits import requests
 from fcagraph.edits.difference import Difference
 from fcagraph.edits.follow import follow_edits, note_fates
-from fcagraph.edits.history import Entry, Head, History, Marks, Plan
+from fcagraph.edits.history import Entry, Head, History, Marks, Plan, undoable
 from fcagraph.errors import InputError
+from fcagraph.formats.overwrite import note_source
 from fcagraph.names import name_list, nearest
 from fcagraph.records import Revision
 from fcagraph.reporting import counted, log
@@ -27,14 +29,15 @@ class EditOptions(TypedDict, total=False):
     """What every edit accepts."""
 
     dry_run: bool  # work out the change, and leave the lattice as it is
-    yes: bool  # go ahead where ConfirmationError would be raised
+    allow: Guard | Iterable[Guard]  # lift these guards, which raise ConfirmationError
+    yes: bool  # lift all guards
 
 
 class Editable(ABC):
     """Each edit is one revision, and returns its `Change`. One that fails changes nothing."""
 
     @abstractmethod
-    def _commit(self, plan: Plan, dry_run: bool = False, yes: bool = False) -> "Change": ...
+    def _commit(self, plan: Plan, consent: Consent) -> "Change": ...
 
     def _requery(self) -> Context:
         raise InputError("This lattice was not loaded by a Cypher query, so sync needs its file.")
@@ -55,13 +58,15 @@ class Editable(ABC):
         A file's rows follow the edits that have renamed or removed attributes since the last load
         or sync.
         """
-        given = _as_context(rows)
+        given = _checked(rows)
 
         def plan(head: Head, history: History) -> Entry:
-            context = follow_edits(given, head.blueprint.context) if given.reading else given
+            context = requests.as_spelt(given, head.blueprint.context)
+            if context.reading:
+                context = follow_edits(context, head.blueprint.context)
             return _entry(head, requests.add_objects(head.blueprint, context))
 
-        return _telling_new_attributes(self._commit(plan, **options))
+        return self._take_in(given, plan, Consent.of(**options))
 
     def remove_object(self, *names: Names, **options: Unpack[EditOptions]) -> "Change":
         """Remove objects. Their attributes stay, even if no other object has them."""
@@ -111,35 +116,44 @@ class Editable(ABC):
     def sync(self, source: Rows | None = None, **options: Unpack[EditOptions]) -> "Change":
         """Match a new version of the source, as `read` gives it, or of its Cypher query.
 
-        Needs `yes` to remove over a fifth of the objects or crosses, or to discard other edits.
+        It needs `allow="shrink"` to remove over a fifth of the objects or crosses, and
+        `allow="discard"` to revert edits made by hand.
         """
         from fcagraph.edits.sync import plan_sync
 
-        rows = self._requery() if source is None else _as_context(source)
-        dry_run, yes = options.get("dry_run", False), options.get("yes", False)
-        change = self._commit(
-            lambda head, past: plan_sync(head, past, rows, dry_run, yes), **options
-        )
-        return _telling_new_attributes(change)
+        consent = Consent.of(**options)
+        rows = self._requery() if source is None else _checked(source)
+
+        def plan(head: Head, history: History) -> Entry:
+            return plan_sync(
+                head, history, requests.as_spelt(rows, head.blueprint.context), consent
+            )
+
+        return self._take_in(rows, plan, consent)
 
     def undo(self, **options: Unpack[EditOptions]) -> "Change":
         """Revert the last edit as a new revision. Repeated, it goes further back."""
 
         def plan(head: Head, history: History) -> Entry:
-            number = head.marks.undoable
-            if not number:
-                raise InputError("There is nothing to undo: the lattice is as it was first loaded.")
-            earlier, entry = history(number - 1, number)
-            summary = f"undo revision {number} ({entry.summary})"
-            return Entry(summary, entry.difference.reversed(), earlier.marks)
+            for number, entry, earlier in undoable(head, history):
+                summary = f"undo revision {number} ({entry.summary})"
+                return Entry(summary, entry.difference.reversed(), earlier)
+            raise InputError("There is nothing to undo: the lattice is as it was first loaded.")
 
-        return self._commit(plan, **options)
+        return self._commit(plan, Consent.of(**options))
+
+    def _take_in(self, rows: Rows, plan: Plan, consent: Consent) -> "Change":
+        """Commit an edit that brings rows, and keep exports from overwriting their file."""
+        change = self._commit(plan, consent)
+        if isinstance(rows, Context) and not consent.dry_run:
+            note_source(rows.source)
+        return _telling_new_attributes(change)
 
     def _edit(
         self, request: Callable[[Blueprint], Difference], options: EditOptions, prefix: str = ""
     ) -> "Change":
         return self._commit(
-            lambda head, _: _entry(head, request(head.blueprint), prefix), **options
+            lambda head, _: _entry(head, request(head.blueprint), prefix), Consent.of(**options)
         )
 
 
@@ -148,13 +162,14 @@ def _entry(head: Head, requested: Difference, prefix: str = "") -> Entry:
     return Entry(f"{prefix}{difference}", difference, Marks(head.revision + 1, head.marks.baseline))
 
 
-def _as_context(rows: Rows) -> Context:
+def _checked(rows: Rows) -> Rows:
     if not isinstance(rows, Context | Mapping):
         raise InputError(
             f"Expected a Context or a dictionary of objects, not a {type(rows).__name__}. "
             "The lattice's read() opens a file, and Context.from_frame takes a frame."
         )
-    return rows if isinstance(rows, Context) else Context(rows)
+    # A plan may run twice, so an iterator of attributes is read now.
+    return rows if isinstance(rows, Context) else {k: name_list(v) for k, v in rows.items()}
 
 
 def _flattened(names: Iterable[Names]) -> list[str]:

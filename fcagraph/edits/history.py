@@ -1,6 +1,6 @@
 """Revisions, and what each must remember for `undo` and `sync`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -57,3 +57,27 @@ History = Callable[[int, int], list[Entry]]
 
 Plan = Callable[[Head, History], Entry]
 """A request. It is asked again if the head has moved on by the time of the commit."""
+
+
+def undoable(head: Head, history: History) -> Iterator[tuple[int, Entry, Marks]]:
+    """The revisions that repeated undos would revert, each with the marks from before it."""
+    number = head.marks.undoable
+    while number:
+        earlier, entry = history(number - 1, number)
+        # A stored history may hold replaces that changed nothing.
+        if entry.difference:
+            yield number, entry, earlier.marks
+        number = earlier.marks.undoable
+
+
+def edits_since_source(head: Head, history: History) -> int:
+    """How many edits since the last load or sync still stand, and changed the context."""
+    baseline = head.marks.baseline
+    if head.marks.undoable <= baseline:
+        return 0
+    entries = dict(enumerate(history(baseline, head.revision), baseline))
+    count, number = 0, head.marks.undoable
+    while number > baseline:
+        count += entries[number].difference.changes_context
+        number = entries[number - 1].marks.undoable
+    return count

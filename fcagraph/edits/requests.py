@@ -1,13 +1,13 @@
 """Check each kind of request against the present context, and say what difference it makes."""
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Mapping
 from itertools import count
 
 from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
 from fcagraph.edits.difference import Difference
 from fcagraph.errors import DuplicateNameError, InputError
-from fcagraph.names import check_names, unknown
+from fcagraph.names import Spelling, check_names, clean, unknown
 
 
 def add_objects(blueprint: Blueprint, rows: Context) -> Difference:
@@ -21,18 +21,22 @@ def add_objects(blueprint: Blueprint, rows: Context) -> Difference:
 
 
 def remove_objects(blueprint: Blueprint, names: list[str]) -> Difference:
+    names = blueprint.context.object_spelling.all(names)
     rows = map(blueprint.context.row, blueprint.context.number_objects(names))
     crosses = {name: list(row) for name, row in zip(names, rows, strict=True) if row}
     return Difference(removed_objects=names, removed_crosses=crosses)
 
 
 def add_attribute(blueprint: Blueprint, name: str, objects: list[str]) -> Difference:
-    _check_new("attribute", [name], blueprint.context.attribute_numbers)
-    blueprint.context.number_objects(objects)
+    context = blueprint.context
+    name, objects = context.attribute_spelling.of(name), context.object_spelling.all(objects)
+    _check_new("attribute", [name], context.attribute_numbers)
+    context.number_objects(objects)
     return Difference(added_attributes=[name], added_crosses={owner: [name] for owner in objects})
 
 
 def remove_attributes(blueprint: Blueprint, names: list[str]) -> Difference:
+    names = blueprint.context.attribute_spelling.all(names)
     crosses: dict[str, list[str]] = {}
     for name in names:
         for owner in blueprint.context.extent([name]):
@@ -42,6 +46,8 @@ def remove_attributes(blueprint: Blueprint, names: list[str]) -> Difference:
 
 def set_crosses(blueprint: Blueprint, name: str, add: list[str], remove: list[str]) -> Difference:
     context = blueprint.context
+    name = context.object_spelling.of(name)
+    add, remove = map(context.attribute_spelling.all, (add, remove))
     row = set(context.row(*context.number_objects([name])))
     context.number_attributes(remove)
     check_names("attribute", add)
@@ -57,7 +63,8 @@ def set_crosses(blueprint: Blueprint, name: str, add: list[str], remove: list[st
 
 def rename(blueprint: Blueprint, old: str, new: str) -> Difference:
     context = blueprint.context
-    is_object, is_attribute = old in context.object_numbers, old in context.attribute_numbers
+    is_object = context.object_spelling.of(old) in context.object_numbers
+    is_attribute = context.attribute_spelling.of(old) in context.attribute_numbers
     if is_object and is_attribute:
         raise InputError(f"{old!r} is an object and an attribute. Give --object or --attribute.")
     if not is_object and not is_attribute:
@@ -66,15 +73,36 @@ def rename(blueprint: Blueprint, old: str, new: str) -> Difference:
 
 
 def rename_object(blueprint: Blueprint, old: str, new: str) -> Difference:
-    blueprint.context.number_objects([old])
-    _check_new("object", [new], blueprint.context.object_numbers)
+    context = blueprint.context
+    old = context.objects[context.number_objects([old])[0]]
+    new = _new_name(old, new, context.object_spelling)
+    _check_new("object", [new], context.object_numbers)
     return Difference(renamed_objects={old: new})
 
 
 def rename_attribute(blueprint: Blueprint, old: str, new: str) -> Difference:
-    blueprint.context.number_attributes([old])
-    _check_new("attribute", [new], blueprint.context.attribute_numbers)
+    context = blueprint.context
+    old = context.attributes[context.number_attributes([old])[0]]
+    new = _new_name(old, new, context.attribute_spelling)
+    _check_new("attribute", [new], context.attribute_numbers)
     return Difference(renamed_attributes={old: new})
+
+
+def _new_name(old: str, new: str, spelling: Spelling) -> str:
+    """A name may be renamed to its own clean spelling, but not to another name's look-alike."""
+    spelt = spelling.of(new)
+    return clean(new) if spelt == old else spelt
+
+
+def as_spelt(rows: Context | Mapping[str, Iterable[str]], lattice: Context) -> Context:
+    """New rows, in which the names that the lattice knows are spelt as it spells them."""
+    objects, attributes = lattice.object_spelling, lattice.attribute_spelling
+    if isinstance(rows, Context):
+        names = objects.align(rows.objects), attributes.align(rows.attributes)
+        return Context.trusted(*names, rows.offsets, rows.crosses, rows.reading)
+    spelt = list(map(objects.of, rows))
+    check_names("object", spelt)
+    return Context(dict(zip(spelt, map(attributes.all, rows.values()), strict=True)))
 
 
 def reorder(blueprint: Blueprint, first: Iterable[str] | None) -> Difference:

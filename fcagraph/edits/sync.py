@@ -6,21 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 from fcagraph.blueprint import Blueprint
+from fcagraph.consent import Consent, Guard
 from fcagraph.context import Context
 from fcagraph.edits.difference import Difference, between
 from fcagraph.edits.follow import FATES
 from fcagraph.edits.history import Entry, Head, History, Marks
 from fcagraph.edits.requests import fresh_numbers, keep_order
 from fcagraph.edits.transition import apply
-from fcagraph.errors import ConfirmationError
 from fcagraph.formats.naming import base_name, unique_name
-from fcagraph.reporting import log
+from fcagraph.formats.stored import accepted_query
 
 # Losing more than this share of the objects or crosses looks like a truncated export.
 _SUSPECT_LOSS = 1 / 5
 
 
-def plan_sync(head: Head, history: History, source: Context, dry_run: bool, yes: bool) -> Entry:
+def plan_sync(head: Head, history: History, source: Context, consent: Consent) -> Entry:
     current = baseline = head.blueprint
     for entry in reversed(history(head.marks.baseline + 1, head.revision)):
         baseline = apply(baseline, entry.difference.reversed()).after
@@ -28,11 +28,7 @@ def plan_sync(head: Head, history: History, source: Context, dry_run: bool, yes:
     reading = _next_reading(current.context.reading, source.reading)
     target = Context.trusted(names, source.attributes, source.offsets, source.crosses, reading)
     difference = keep_order(current, between(current, replace(current, context=target)))
-    if not yes and (risks := list(_risks(current, baseline, difference))):
-        message = f"This sync would {' and '.join(risks)}."
-        if not dry_run:
-            raise ConfirmationError(f"{message} --dry-run shows the change, and --yes makes it.")
-        log.warning("%s It needs --yes.", message)
+    consent.require("This sync", dict(_losses(current, baseline, difference)))
     return Entry(f"sync: {difference}", difference, Marks(head.revision + 1, head.revision + 1))
 
 
@@ -43,7 +39,9 @@ def _next_reading(old: Mapping[str, Any], new: Mapping[str, Any]) -> Mapping[str
     # An export to a spreadsheet has scales, but they only take each column as it is.
     exported = new.get("shape") == "cross" and old and old.get("shape") != "cross"
     kept = {key: value for key, value in old.items() if key != FATES}
-    return kept if not new or unscaled or exported else new
+    # A backup of this lattice repeats the query that the user has accepted already.
+    same_query = "cypher" in new and new["cypher"] == accepted_query(old)
+    return kept if not new or unscaled or exported or same_query else new
 
 
 def match_rows(source: Context, *versions: Context) -> list[str]:
@@ -90,13 +88,15 @@ def match_rows(source: Context, *versions: Context) -> list[str]:
     return names
 
 
-def _risks(current: Blueprint, baseline: Blueprint, difference: Difference) -> Iterator[str]:
+def _losses(
+    current: Blueprint, baseline: Blueprint, difference: Difference
+) -> Iterator[tuple[Guard, str]]:
     context = current.context
     objects, crosses = len(difference.removed_objects), _cells(difference.removed_crosses)
     if objects > len(context.objects) * _SUSPECT_LOSS:
-        yield f"remove {objects:,} of {len(context.objects):,} objects"
+        yield "shrink", f"remove {objects:,} of {len(context.objects):,} objects"
     elif len(crosses) > context.incidences * _SUSPECT_LOSS:
-        yield f"remove {len(crosses):,} of {context.incidences:,} crosses"
+        yield "shrink", f"remove {len(crosses):,} of {context.incidences:,} crosses"
     if baseline is not current:
         by_hand, undone = between(baseline, current), difference.reversed()
         names = ("added_objects", "removed_objects", "added_attributes", "removed_attributes")
@@ -107,7 +107,7 @@ def _risks(current: Blueprint, baseline: Blueprint, difference: Difference) -> I
             for name, attribute in _cells(getattr(by_hand, kind)) & _cells(getattr(undone, kind)):
                 lost.setdefault(kind, {}).setdefault(name, []).append(attribute)
         if discarded := Difference(**lost):
-            yield f"discard edits made by hand ({discarded})"
+            yield "discard", f"discard edits made by hand ({discarded})"
 
 
 def _cells(crosses: dict[str, list[str]]) -> set[tuple[str, str]]:

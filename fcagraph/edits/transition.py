@@ -79,11 +79,9 @@ def apply(before: Blueprint, difference: Difference) -> Transition:
         numbers = np.searchsorted(columns, np.arange(columns.max(initial=0) + 1))
         crosses = numbers.astype(np.int32)[crosses]
 
-    settings = before.settings | diff.new_settings
     objects += tuple(diff.added_objects)
-    context = Context.trusted(objects, attributes, offsets, crosses, settings["reading"])
-    pinned = None if settings["pinned"] is None else tuple(settings["pinned"])
-    after = Blueprint(context, settings["min_support"], pinned, settings["max_concepts"])
+    context = Context.trusted(objects, attributes, offsets, crosses, {})
+    after = Blueprint.from_settings(context, before.settings | diff.new_settings)
     old_objects = np.concatenate((kept_objects, np.full(len(added_rows), NONE)))
     return Transition(before, after, diff, union, rows, columns, old_objects)
 

@@ -10,14 +10,14 @@ from fcagraph.formats.write import SUFFIXES
 _GRAPH_SUFFIXES = (".json", ".csv", ".graphml", ".dot", ".gv")
 
 
-def export(lattice: BaseLattice, path: Path, what: str | None) -> None:
+def export(lattice: BaseLattice, path: Path, what: str | None, yes: bool) -> None:
     suffix = format_suffix(path)
     if what is None and suffix not in (endings := dict.fromkeys(SUFFIXES + _GRAPH_SUFFIXES)):
         raise InputError(f"Cannot tell a format from {path}. End it in {', '.join(endings)}.")
     what = what or ("context" if suffix in SUFFIXES else "lattice")
     if what == "context":
         blueprint = lattice.blueprint
-        blueprint.context.write(path, blueprint.backup_settings)
+        blueprint.context.write(path, blueprint.backup_settings, yes=yes)
     elif what not in ("lattice", "tree"):
         raise InputError(f"There is no {what!r} to export: choose context, lattice or tree.")
     elif suffix not in _GRAPH_SUFFIXES:
@@ -27,5 +27,5 @@ def export(lattice: BaseLattice, path: Path, what: str | None) -> None:
         from fcagraph.exports.writers import WRITERS
 
         graph = Graph(lattice.table(), tree=what == "tree")
-        with atomic_text(path) as file:
+        with atomic_text(path, yes) as file:
             WRITERS[suffix](graph, file)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
 from fcagraph.errors import InputError
+from fcagraph.formats.overwrite import check_overwrite, note_written
 
 Target = str | os.PathLike[str]
 
@@ -20,10 +21,11 @@ def format_suffix(path: Target) -> str:
 
 
 @contextmanager
-def atomic_write(path: Target) -> Iterator[BinaryIO]:
+def atomic_write(path: Target, yes: bool) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` once the block has ended without an error.
 
     A name that ends in `.gz` is compressed. A file that is replaced keeps its permissions.
+    Without `yes`, only a file of our own is replaced.
     """
     target = Path(os.path.realpath(Path(path).expanduser()))
     temporary = target.parent / f".{target.name[:40]}.{os.urandom(6).hex()}.tmp"
@@ -42,7 +44,10 @@ def atomic_write(path: Target) -> Iterator[BinaryIO]:
                     yield file
             file.flush()
             os.fsync(file.fileno())
+        if not yes:
+            check_overwrite(target, temporary)
         temporary.replace(target)
+        note_written(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:
@@ -51,9 +56,9 @@ def atomic_write(path: Target) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def atomic_text(path: Target) -> Iterator[TextIO]:
+def atomic_text(path: Target, yes: bool) -> Iterator[TextIO]:
     """As `atomic_write`, for UTF-8 text whose line ends are written as they are."""
-    with atomic_write(path) as file:
+    with atomic_write(path, yes) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")
         try:
             yield text

@@ -20,16 +20,14 @@ def make_document(
     reading: Mapping[str, Any],
     settings: Mapping[str, Any] | None,
 ) -> dict[str, Any]:
-    """Our document. Without `settings`, any that came with the reading are passed on."""
-    settings = reading.get("settings", {}) if settings is None else settings
     return {
         "format": "fcagraph",
         "version": VERSION,
         "objects": list(objects),
         "attributes": list(attributes),
         "crosses": list(lists),
-        "reading": {key: value for key, value in reading.items() if key != "settings"},
-        "settings": check_settings(dict(settings)),
+        "reading": dict(reading),
+        "settings": check_settings(dict(settings or {})),
     }
 
 
@@ -97,6 +95,7 @@ def _own(document: dict[str, Any], report: Report) -> Record:
     objects, attributes, lists = map(document.get, ("objects", "attributes", "crosses"))
     record = _numbered(objects, attributes, lists, report)
     record.reading = check_reading(document.get("reading", {})) or record.reading
+    # This key also shows that any query in the reading came from a file: see `accepted_query`.
     record.reading.setdefault("named", True)
     if settings := check_settings(document.get("settings", {})):
         record.reading["settings"] = settings

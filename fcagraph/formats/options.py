@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
+from unicodedata import normalize
 
 from fcagraph.errors import InputError
 from fcagraph.formats.record import listed, quoted
-from fcagraph.names import nearest
+from fcagraph.names import clean, nearest
 
 TABLE_SHAPES = ("table", "cross")
 GRID_SHAPES = (*TABLE_SHAPES, "pairs", "baskets", "fimi")
@@ -101,21 +102,26 @@ def _plain(name: str, value: Any) -> Any:
         return bool(value)
     if name in ("columns", "drop", "attribute", "split", "scale", "missing"):
         if isinstance(value, Mapping):
-            return [f"{column}={setting}" for column, setting in value.items()]
+            return [_typed(f"{column}={setting}") for column, setting in value.items()]
         single = isinstance(value, str) or not isinstance(value, Iterable)
-        return [str(value)] if single else list(map(str, value))
+        return [_typed(value)] if single else list(map(_typed, value))
     if name == "id_column" and value is False:
         return "none"
-    return str(value).lower() if name == "as_" else str(value)
+    return str(value).lower() if name == "as_" else _typed(value)
+
+
+def _typed(value: Any) -> str:
+    """Accents get the spelling that cells do. Spaces stay, since one may be a separator."""
+    return normalize("NFC", str(value))
 
 
 def find_column(wanted: str, names: Sequence[str]) -> str | None:
     """The column with this name, in any letter case, or with this number, counting from 1."""
     if wanted in names:
         return wanted
-    folded = wanted.strip().casefold()
+    folded = clean(wanted).casefold()
     for name in names:
-        if name.casefold() == folded:
+        if clean(name).casefold() == folded:
             return name
     if folded.isdecimal() and len(folded) < 9 and 1 <= int(folded) <= len(names):
         return names[int(folded) - 1]

@@ -1,6 +1,6 @@
 """The form of a reading and of lattice settings, checked when they come back from a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from math import isfinite
 from typing import Any
@@ -47,7 +47,7 @@ def _scale(scale: Any) -> bool:
 
 _READING: dict[str, Test] = {
     **dict.fromkeys(
-        ("shape", "id_column", "object", "sheet", "encoding", "date_format"), _optional
+        ("shape", "id_column", "object", "sheet", "encoding", "date_format", "cypher"), _optional
     ),
     **dict.fromkeys(
         ("columns", "left_out", "attribute", "missing", "items", "keep", "drop"), _texts
@@ -55,6 +55,7 @@ _READING: dict[str, Test] = {
     **dict.fromkeys(("named", "header", "negate"), lambda value: isinstance(value, bool)),
     "delimiter": lambda value: _text(value) and len(value) == 1,
     "decimal": lambda value: value in (".", ","),
+    "fates": _each(_optional),
     "split": _each(_text),
     "scales": _each(_scale),
 }
@@ -77,7 +78,12 @@ def check_reading(reading: Any) -> dict[str, Any]:
     return {k: v for k, v in _check("reading", reading, _READING).items() if k != "settings"}
 
 
+def accepted_query(reading: Mapping[str, Any]) -> str | None:
+    """The Cypher source, if the user gave it. One that came in a backup has `named` beside it."""
+    return None if "named" in reading else reading.get("cypher")
+
+
 def check_settings(settings: Any) -> dict[str, Any]:
     if isinstance(settings, dict) and isinstance(settings.get("order"), tuple):
         settings = settings | {"order": list(settings["order"])}
-    return _check("settings", settings, _SETTINGS)
+    return {k: v for k, v in _check("settings", settings, _SETTINGS).items() if k in _SETTINGS}

@@ -21,11 +21,12 @@ def write(
     lists: Iterator[list[int]],
     reading: Mapping[str, Any],
     settings: Mapping[str, Any] | None,
+    yes: bool,
 ) -> None:
     suffix = format_suffix(path)
     if suffix not in SUFFIXES:
         raise InputError(f"Cannot tell a format from {path}. End it in {', '.join(SUFFIXES)}.")
-    with atomic_write(path) as file, naming(f"Cannot write {path}"):
+    with atomic_write(path, yes) as file, naming(f"Cannot write {path}"):
         if suffix == ".cxt":
             file.writelines(cxt_lines(objects, attributes, lists))
         elif suffix == ".xlsx":

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from fcagraph.errors import ServerError
+from fcagraph.folders import data_folder
 from fcagraph.reporting import log
 
 
@@ -27,7 +28,7 @@ class Home:
     """Neo4j's home: a private folder inside FCAGRAPH_HOME, which may hold other things."""
 
     def __init__(self, parent: Path | None = None) -> None:
-        self.path = (parent or _default_parent()).expanduser().resolve() / "neo4j"
+        self.path = (parent or data_folder()).expanduser().resolve() / "neo4j"
         self.data = self.path / "data"
         self.conf = self.path / "conf"
         self.log = self.path / "logs" / "console.log"
@@ -89,14 +90,6 @@ class Home:
             with suppress(FileNotFoundError):  # A running server prunes its logs.
                 size += path.stat().st_size if path.is_file() else 0
         return size
-
-
-def _default_parent() -> Path:
-    if chosen := os.environ.get("FCAGRAPH_HOME"):
-        return Path(chosen)
-    import platformdirs
-
-    return platformdirs.user_data_path("fcagraph", appauthor=False)
 
 
 def _read_line(path: Path) -> str | None:

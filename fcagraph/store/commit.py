@@ -5,7 +5,7 @@ import numpy as np
 from fcagraph.edits.propose import Proposal
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import NONE
-from fcagraph.store import leases, nodes
+from fcagraph.store import nodes
 from fcagraph.store.connection import Runner
 from fcagraph.store.header import Header
 from fcagraph.store.writes import ATTRIBUTE, CONCEPT, OBJECT, Nodes, Writes
@@ -20,7 +20,7 @@ class ChangeWriter:
         self._writes = Writes(proposal)
         self._numbers: list[dict[int, int]] = [{}, {}, {}]
 
-    def write(self, yes: bool) -> None:
+    def write(self) -> None:
         runner, delta, difference = self._runner, self._delta, self._transition.difference
         writes = self._writes
         gone = writes.gone()
@@ -32,8 +32,6 @@ class ChangeWriter:
         if step == -1:
             self._write_supports(step, difference.removed_objects, gone[CONCEPT])
         if doomed := self._flat(gone):
-            if not yes:
-                leases.refuse_if_attached(leases.count_attached(runner, doomed), "This edit")
             runner.counters("store/delete_nodes", nodes=doomed)
         if starts := self._flat([start for start, _ in lost]):
             ends_lost = self._flat([end for _, end in lost])

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
+from fcagraph.blueprint import Blueprint
 from fcagraph.edits.history import Entry, Head, Marks
 from fcagraph.edits.interrupts import Hold, holding_interrupts
 from fcagraph.errors import StoreError
@@ -45,6 +46,9 @@ class Header:
                 "It was made or changed outside fcagraph."
             ) from None
 
+    def head(self, blueprint: Blueprint) -> Head:
+        return Head(blueprint, self.info.revision, self.info.concepts, self.info.links, self.marks)
+
     @classmethod
     def of(cls, name: str, head: Head, key: str, history_key: str, next_position: int) -> Self:
         limit = head.blueprint.max_concepts
@@ -55,6 +59,15 @@ _INFO_PROPERTIES = {field.name: field.name for field in fields(Info)} | {
     "min_support": "minSupport",
     "pinned_order": "pinnedOrder",
 }
+LATTICE_PROPERTIES = [
+    *_INFO_PROPERTIES.values(),
+    *Marks._fields,
+    *("format", "key", "historyKey", "maxConcepts", "nextPosition", "reading"),
+]
+REVISION_PROPERTIES = [
+    *Marks._fields,
+    *("historyKey", "number", "operation", "summary", "time", "difference", "checkpoint"),
+]
 
 
 def read_header(runner: Runner, name: str) -> Header | None:
@@ -70,7 +83,12 @@ def lock_header(runner: Runner, name: str) -> Header | None:
 
 
 def write_revision(
-    runner: Runner, header: Header, entry: Entry, operation: str, reading: Any
+    runner: Runner,
+    header: Header,
+    entry: Entry,
+    operation: str,
+    reading: Any,
+    checkpoint: bytes | None = None,
 ) -> None:
     """`reading` is None to keep the stored one."""
     properties = {key: getattr(header.info, field) for field, key in _INFO_PROPERTIES.items()}
@@ -89,6 +107,7 @@ def write_revision(
         "operation": operation,
         "summary": entry.summary,
         "difference": entry.difference.encode(),
+        "checkpoint": checkpoint,
     }
     runner.counters(
         "store/write_revision", name=header.info.name, header=properties, revision=revision

@@ -1,16 +1,21 @@
 """A lattice in Neo4j."""
 
-from collections.abc import Callable, Mapping
+import shlex
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from fcagraph.analysis.view import View
 from fcagraph.base import BaseLattice
 from fcagraph.blueprint import Blueprint
+from fcagraph.consent import Consent, Guard
 from fcagraph.context import Context
+from fcagraph.edits.editable import Names
 from fcagraph.edits.history import Plan
+from fcagraph.errors import ConfirmationError, UnknownNameError
+from fcagraph.formats.stored import accepted_query
 from fcagraph.ids import no_tree_node
-from fcagraph.names import unknown
+from fcagraph.names import name_list, unknown
 from fcagraph.records import Explanation, Info, Revision, Term
 from fcagraph.reporting import Progress
 from fcagraph.store import library
@@ -78,15 +83,18 @@ class StoredLattice(BaseLattice):
 
         return self._read(read)
 
-    def verify(self, repair: bool = False, yes: bool = False) -> "Verification":
-        """Check the stored graph against the stored context. The result is true if they agree.
+    def verify(
+        self, repair: bool = False, yes: bool = False, allow: Guard | Iterable[Guard] = ()
+    ) -> "Verification":
+        """Check the stored graph against the committed context. The result is true if they agree.
 
-        With `repair`, a graph that differs is rebuilt from the context, as a new revision. That
-        needs `yes` if users have attached relationships to it.
+        With `repair`, a graph that differs is rebuilt, as a new revision. That needs
+        `allow="damage"` if the context was changed and the history cannot restore it.
         """
         from fcagraph.store.verify import verify
 
-        return verify(self._connection, self.name, self._progress, repair, yes)
+        consent = Consent.of(yes=yes, allow=allow)
+        return verify(self._connection, self.name, self._progress, repair, consent)
 
     def query(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """Run a query of the library on one revision. `library.queries()` lists them."""
@@ -111,9 +119,29 @@ class StoredLattice(BaseLattice):
     def _ask(self, question: Callable[[View], Result]) -> Result:
         return self._read(lambda runner, header: question(StoredView(runner, header.info)))
 
+    def _spelt(
+        self, work: Callable[[list[str], list[str]], Result], attributes: Names, objects: Names = ()
+    ) -> Result:
+        # Nearly all names are typed as they are stored, and then the context need not be read.
+        names = name_list(attributes), name_list(objects)
+        try:
+            return work(*names)
+        except UnknownNameError:
+            if super()._spelt(lambda *spelt: spelt, *names) == names:
+                raise
+        return super()._spelt(work, *names)
+
     def _requery(self) -> Context:
-        query = self.reading.get("cypher")
-        return query_context(self._connection, query) if query else super()._requery()
+        reading = self.reading
+        if query := accepted_query(reading):
+            return query_context(self._connection, query)
+        if query := reading.get("cypher"):
+            raise ConfirmationError(
+                f"The query of {self.name!r} came from a backup, and has not been run. A query can "
+                "send data elsewhere, so read it first. To accept it, give it to sync once:\n"
+                f"fcagraph sync {shlex.quote(self.name)} --from-cypher {shlex.quote(query)}"
+            )
+        return super()._requery()
 
     def _current(self) -> State:
         state = self._state
@@ -125,14 +153,14 @@ class StoredLattice(BaseLattice):
             )
         return state
 
-    def _commit(self, plan: Plan, dry_run: bool = False, yes: bool = False) -> "Change":
+    def _commit(self, plan: Plan, consent: Consent) -> "Change":
         from fcagraph.store.editing import Editor
 
-        if not dry_run and not self._swept:
+        if not consent.dry_run and not self._swept:
             sweep_expired(self._connection, self._progress)
             self._swept = True
-        editor = Editor(self._connection, self.name, self._current, self._progress)
-        change, self._state = editor.commit(plan, dry_run, yes)
+        editor = Editor(self._connection, self.name, self._current, self._progress, consent)
+        change, self._state = editor.commit(plan)
         return change
 
     def _coupling(self, leaf_decay: float, branch_decay: float) -> dict[str, float]:

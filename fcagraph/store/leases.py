@@ -4,8 +4,8 @@ A LatticeLease marks such a key. While a load holds it, by the server's clock, t
 Once it runs out, any writer may claim it and delete them, and the load can no longer publish.
 """
 
-from fcagraph.errors import ConfirmationError, StoreError
-from fcagraph.reporting import Progress, counted, silent
+from fcagraph.errors import StoreError
+from fcagraph.reporting import Progress, silent
 from fcagraph.store.connection import Connection, OutOfHeapError, Runner
 from fcagraph.store.header import FORMAT
 
@@ -78,18 +78,3 @@ def sweep(connection: Connection, key: str, progress: Progress) -> None:
             continue
         done = min(done + size, len(nodes))
         progress("Clearing old nodes", done, len(nodes))
-
-
-def count_attached(runner: Runner, nodes: list[int] | None = None, history: bool = False) -> int:
-    """Users' own relationships on these nodes, or on all under the runner's key."""
-    scope = {} if history else {"historyKey": None}
-    attached: int = runner.value("store/attached", nodes=nodes, **scope)
-    return attached
-
-
-def refuse_if_attached(attached: int, action: str) -> None:
-    if attached:
-        raise ConfirmationError(
-            f"{action} would delete {counted(attached, 'relationship')} that someone attached to "
-            "the lattice's nodes. --yes goes ahead."
-        )

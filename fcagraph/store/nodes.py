@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from fcagraph.blueprint import Blueprint
-from fcagraph.errors import StoreError
+from fcagraph.errors import DamagedError
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.lists import named, take
 from fcagraph.store.connection import Runner
@@ -76,7 +76,4 @@ def connect(runner: Runner, relationships: Mapping[str, Ends]) -> None:
 def expect(found: object, wanted: object) -> None:
     """Stop a write that finds the graph other than the last revision left it."""
     if found != wanted:
-        raise StoreError(
-            "The stored graph was changed outside fcagraph, so nothing was written. "
-            "fcagraph verify NAME shows how, and --repair mends it."
-        )
+        raise DamagedError

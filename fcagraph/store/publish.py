@@ -1,19 +1,31 @@
 """All or nothing for large writes: stage a lattice under a fresh key, then switch to it."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
+import numpy as np
+
+from fcagraph.consent import Consent
+from fcagraph.edits import checkpoint
 from fcagraph.edits.history import Entry, Head
 from fcagraph.errors import FcaGraphError, StoreError
+from fcagraph.ids import parse_id
+from fcagraph.kernel.diagram import NONE
+from fcagraph.kernel.index import find_all
 from fcagraph.reporting import Progress, log
-from fcagraph.store import leases
+from fcagraph.store import attachments, leases
 from fcagraph.store.bulk import BulkWriter
-from fcagraph.store.connection import Connection, Runner
+from fcagraph.store.connection import TIMEOUT_SECONDS, Connection, Runner
 from fcagraph.store.header import Header, has_landed, lock_header, settled, write_revision
 from fcagraph.store.nodes import expect
 from fcagraph.store.queries import names_in
+from fcagraph.store.reading import State
 from fcagraph.table import Table
+
+# Looking for attachments reads every relationship. Any server that still works is this quick.
+_LINKS_PER_SECOND = 10_000
 
 
 def new_key() -> str:
@@ -21,8 +33,52 @@ def new_key() -> str:
     return secrets.token_hex(6)
 
 
+class Draft(NamedTuple):
+    """A revision that is to be stored whole."""
+
+    name: str
+    table: Table
+    revision: int
+    entry: Entry
+    renamed: Mapping[str, Mapping[str, str]]  # by label, the new name or id of nodes that get one
+
+    @property
+    def head(self) -> Head:
+        concepts = self.table.concepts
+        size = len(concepts.ids), len(concepts.lower)
+        return Head(self.table.blueprint, self.revision, *size, self.entry.marks)
+
+    def successor(self, kind: str, name: str) -> str | None:
+        """What a node of the revision before is called in this one, if it is in it."""
+        name, context = self.renamed.get(kind, {}).get(name, name), self.table.blueprint.context
+        if kind == "FormalConcept":
+            present = find_all(self.table.by_id, np.array([parse_id(name)]))[0] != NONE
+        else:
+            is_object = kind == "FormalObject"
+            present = name in (context.object_numbers if is_object else context.attribute_numbers)
+        return name if present else None
+
+
+def store_anew(
+    connection: Connection, draft: Draft, old: Header | None, consent: Consent, progress: Progress
+) -> State | None:
+    """Put the draft in the place of `old`. None in a dry run, or if another writer came first."""
+    if consent.dry_run:
+        if old is not None:
+            lost = connection.read(lambda it: attachments.orphans(it, old.key, draft.successor))
+            attachments.guard(consent, f"Storing {draft.name!r} anew", lost)
+        return None
+    with _staged(connection, draft.table, progress) as key:
+        header = _publish(connection, draft, key, old, consent)
+        if header is None:
+            return None
+        done = f"revision {draft.revision} of {draft.name!r} was committed"
+        sweep_after(done, connection, progress)
+        return State(header, draft.head)
+
+
 @contextmanager
-def staged(connection: Connection, table: Table, progress: Progress) -> Iterator[str]:
+def _staged(connection: Connection, table: Table, progress: Progress) -> Iterator[str]:
     """Write the lattice and yield its key. Unless it is published, it is cleared away again."""
     _ensure_schema(connection)
     leases.sweep_expired(connection, progress)
@@ -53,17 +109,12 @@ def _write(writer: BulkWriter, progress: Progress) -> None:
         raise type(error)(f"{error} Nothing was stored.") from error
 
 
-def publish(
-    connection: Connection,
-    name: str,
-    key: str,
-    old: Header | None,
-    head: Head,
-    entry: Entry,
-    progress: Progress,
+def _publish(
+    connection: Connection, draft: Draft, key: str, old: Header | None, consent: Consent
 ) -> Header | None:
     """Switch the name from `old` to the staged key. None if the name no longer holds `old`."""
-    context, operation = head.blueprint.context, new_key()
+    name, head = draft.name, draft.head
+    context, operation, whole = head.blueprint.context, new_key(), checkpoint.encode(head.blueprint)
     position = max(len(context.objects), len(context.attributes))
     header = Header.of(name, head, key, old.history_key if old else new_key(), position)
 
@@ -75,19 +126,19 @@ def publish(
         counts = runner.run("store/count_nodes").values()[0]
         expect(counts, [head.concepts, len(context.objects), len(context.attributes)])
         if old is not None:
+            lost = attachments.hand_over(runner, old.key, draft.successor)
+            attachments.guard(consent, f"Storing {name!r} anew", lost)
             leases.take(runner, old.key, abandoned=True)
         elif not runner.value("store/create_lattice"):
             return None
-        write_revision(runner, header, entry, operation, head.blueprint.settings["reading"])
+        write_revision(runner, header, draft.entry, operation, dict(context.reading), whole)
         ends = {"top": head.blueprint.top_id, "bottom": head.blueprint.bottom_id}
         runner.counters("store/write_ends", oldKey=old and old.key, **ends)
         runner.counters("store/lease_end")
         return header
 
-    if not settled(connection, name, switch):
-        return None
-    sweep_after(f"revision {head.revision} of {name!r} was committed", connection, progress)
-    return header
+    searched = old.info.links + old.info.incidences if old else 0
+    return settled(connection, name, switch, TIMEOUT_SECONDS + searched / _LINKS_PER_SECOND)
 
 
 def sweep_after(done: str, connection: Connection, progress: Progress) -> None:

@@ -19,8 +19,9 @@ from fcagraph.blueprint import Blueprint
 from fcagraph.context import Context
 from fcagraph.edits.difference import Difference
 from fcagraph.edits.history import Entry, Head, History, Marks
-from fcagraph.errors import InputError, StoreError, UnknownNameError
+from fcagraph.errors import DamagedError, InputError, StoreError, UnknownNameError
 from fcagraph.names import unknown
+from fcagraph.records import Info
 from fcagraph.store.connection import Connection, Result, Runner
 from fcagraph.store.header import Header, lock_header, read_header
 
@@ -38,6 +39,24 @@ class State(NamedTuple):
 
     header: Header
     head: Head
+    damaged: bool = False  # whether the graph was changed in Cypher, and so differs from the head
+
+
+class Graph(NamedTuple):
+    """A revision as the graph has it now, with the counts that were committed beside it."""
+
+    blueprint: Blueprint
+    info: Info
+    supports: dict[str, int]
+
+    def agrees(self, blueprint: Blueprint) -> bool:
+        """Whether this has the committed numbers of objects, attributes and crosses."""
+        context, info = blueprint.context, self.info
+        sizes = len(context.objects), len(context.attributes), context.incidences
+        supports = zip(context.attributes, context.supports.tolist(), strict=True)
+        return sizes == (info.objects, info.attributes, info.incidences) and all(
+            self.supports.get(name, support) == support for name, support in supports
+        )
 
 
 def unknown_lattice(connection: Connection, runner: Runner, name: str) -> UnknownNameError:
@@ -109,6 +128,8 @@ def read_head(runner: Runner, header: Header, known: State | None = None) -> Hea
     if (
         known
         and known.header.key == header.key
+        # A replace may have put the rows in another order, which its difference does not tell.
+        and header.marks.baseline <= known.head.revision
         and 0 < info.revision - known.head.revision <= _REPLAY
     ):
         from fcagraph.edits.transition import apply
@@ -117,30 +138,33 @@ def read_head(runner: Runner, header: Header, known: State | None = None) -> Hea
         for entry in history_of(runner)(known.head.revision + 1, info.revision):
             blueprint = apply(blueprint, entry.difference).after
     else:
-        blueprint = _read_blueprint(runner, header)
-    return Head(blueprint, info.revision, info.concepts, info.links, header.marks)
+        graph = read_graph(runner, header)
+        if not graph.agrees(blueprint := graph.blueprint):
+            raise DamagedError
+    return header.head(blueprint)
 
 
 def read_reading(runner: Runner) -> dict[str, Any]:
     return dict(json.loads(runner.value("store/reading") or "{}"))
 
 
-def _read_blueprint(runner: Runner, header: Header) -> Blueprint:
+def read_graph(runner: Runner, header: Header) -> Graph:
     objects, nodes = runner.run("store/objects").values()[0]
     columns = runner.run("store/columns").values()
-    owners = np.fromiter(chain.from_iterable(column[2] for column in columns), np.int64)
-    numbers = np.repeat(np.arange(len(columns)), [len(column[2]) for column in columns])
+    owners = np.fromiter(chain.from_iterable(column[3] for column in columns), np.int64)
+    numbers = np.repeat(np.arange(len(columns)), [len(column[3]) for column in columns])
     # Users' own nodes may have a HAS relationship to an attribute too.
     nodes = np.array([*nodes, -1])
     by_node = np.argsort(nodes)
     rows = by_node[np.searchsorted(nodes, owners, "right", by_node) - 1]
     ours = nodes[rows] == owners
     reading = read_reading(runner)
-    attributes = [column[0] for column in columns]
+    objects, attributes = list(map(str, objects)), [str(column[0]) for column in columns]
     context = Context.from_crosses(objects, attributes, rows[ours], numbers[ours], reading)
     ranked = sorted(columns, key=lambda column: len(columns) if column[1] is None else column[1])
     pinned = tuple(column[0] for column in ranked) if header.info.pinned_order else None
-    return Blueprint(context, header.info.min_support, pinned, header.max_concepts)
+    blueprint = Blueprint(context, header.info.min_support, pinned, header.max_concepts)
+    return Graph(blueprint, header.info, {column[0]: column[2] for column in columns})
 
 
 def query_context(connection: Connection, query: str) -> Context:

@@ -1,12 +1,13 @@
-"""Check a stored graph against its stored context, and rebuild it if they disagree."""
+"""Check a stored graph against the context that was committed, and rebuild it if they disagree."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
+from fcagraph.consent import Consent
 from fcagraph.construction import construct
 from fcagraph.edits.difference import Difference
 from fcagraph.edits.history import Entry, Head
@@ -15,12 +16,12 @@ from fcagraph.ids import parse_id
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
 from fcagraph.reporting import Progress
-from fcagraph.store import leases
 from fcagraph.store.connection import Connection, Runner
 from fcagraph.store.header import Header
 from fcagraph.store.nodes import intents_of, labels_of
-from fcagraph.store.publish import publish, staged
-from fcagraph.store.reading import bound, read_head, read_revision
+from fcagraph.store.publish import Draft, store_anew
+from fcagraph.store.reading import read_revision
+from fcagraph.store.recovery import Recovery, recover
 from fcagraph.table import Table, batches, concept_records, id_texts, upper_lists, whole_table
 
 _BATCH, _LISTED = 20_000, 1000
@@ -47,29 +48,33 @@ class Verification:
 
 
 def verify(
-    connection: Connection, name: str, progress: Progress, repair: bool, yes: bool
+    connection: Connection, name: str, progress: Progress, repair: bool, consent: Consent
 ) -> Verification:
-    def check(runner: Runner, header: Header) -> tuple[Verification, Header, Head, Table]:
-        head = read_head(runner, header)
-        table = whole_table(head.blueprint, construct(head.blueprint, progress=progress))
-        head = replace(head, concepts=len(table.concepts.ids), links=len(table.concepts.lower))
-        found = _differences(runner, header, head, table, progress)
+    def check(runner: Runner, header: Header) -> tuple[Verification, Header, Recovery, Draft]:
+        recovery = recover(runner, header)
+        blueprint, revision = recovery.blueprint, header.info.revision
+        table = whole_table(blueprint, construct(blueprint, progress=progress))
+        summary = "repair" if recovery.restored else "repair, accepting a changed context"
+        draft = Draft(name, table, revision + 1, Entry(summary, Difference(), header.marks), {})
+        found = _differences(runner, header, draft.head, table, progress)
+        if recovery.damage:
+            found = chain([f"the context was changed outside fcagraph: {recovery.damage}"], found)
         listed = list(islice(found, _LISTED))
         count = len(listed) + sum(1 for _ in found)
-        return Verification(name, head.revision, count, listed), header, head, table
+        return Verification(name, revision, count, listed), header, recovery, draft
 
-    result, header, head, table = read_revision(connection, name, check)
+    result, header, recovery, draft = read_revision(connection, name, check)
     if result or not repair:
         return result
-    if not yes:
-        attached = connection.read(lambda runner: leases.count_attached(bound(runner, header)))
-        leases.refuse_if_attached(attached, f"Repairing {name!r}")
-    head = replace(head, revision=head.revision + 1)
-    with staged(connection, table, progress) as key:
-        entry = Entry("repair", Difference(), head.marks)
-        if not publish(connection, name, key, header, head, entry, progress):
-            raise StoreError(f"The lattice {name!r} was edited during the repair. Run it again.")
-    return replace(result, revision=head.revision, repaired=True)
+    if not recovery.restored:
+        loss = (
+            f"accept a context that was changed outside fcagraph ({recovery.damage}). The history "
+            "cannot restore it, but load --replace with its source can"
+        )
+        consent.require(f"Repairing {name!r}", {"damage": loss})
+    if not store_anew(connection, draft, header, consent, progress):
+        raise StoreError(f"The lattice {name!r} was edited during the repair. Run it again.")
+    return replace(result, revision=draft.revision, repaired=True)
 
 
 def _differences(
@@ -95,7 +100,7 @@ def _differences(
         expected["attribute", name] = [*facts, ids[at]]
     for kind, name, facts in runner.run("store/all_names"):
         subject = name if kind == "end" else f"{kind} {name!r}"
-        yield from _compare(subject, _NAME_FACTS[kind], facts, expected[kind, name])
+        yield from _compare(subject, _NAME_FACTS[kind], facts, expected.get((kind, name), facts))
 
     progress("Deriving the tree", 0, 1)
     ranks = dict(zip(context.attributes, blueprint.ranks.tolist(), strict=True))

@@ -23,7 +23,31 @@ def count_writes(proposal: Proposal) -> int:
     """About how many nodes and relationships the commit would touch."""
     difference = proposal.entry.difference
     crosses = (*difference.added_crosses.values(), *difference.removed_crosses.values())
-    return sum(proposal.change.counts.values()) + sum(map(len, crosses))
+    objects = len(difference.added_objects) + len(difference.removed_objects)
+    return sum(proposal.change.counts.values()) + sum(map(len, crosses)) + objects
+
+
+def gone_names(proposal: Proposal) -> dict[str, list[str]]:
+    """The ids of the concepts that go, and the names of the objects and attributes that do."""
+    delta, difference = proposal.change.delta, proposal.entry.difference
+    return {
+        "concepts": id_texts(delta.before.concepts.ids[delta.removed]),
+        "objects": difference.removed_objects,
+        "attributes": difference.removed_attributes,
+    }
+
+
+def new_names(proposal: Proposal) -> dict[str, dict[str, str]]:
+    """By label, the new id or name of each node that stays under another."""
+    delta, difference = proposal.change.delta, proposal.entry.difference
+    old = delta.before.concepts.ids[delta.old[delta.modified]]
+    new = delta.after.concepts.ids[delta.modified]
+    ids = id_texts(old[old != new]), id_texts(new[old != new])
+    return {
+        "FormalConcept": dict(zip(*ids, strict=True)),
+        "FormalObject": difference.renamed_objects,
+        "FormalAttribute": difference.renamed_attributes,
+    }
 
 
 class Writes:
