@@ -78,8 +78,12 @@ def test_reads_beside_a_writer_see_one_revision(animals, endpoint, store):
     example = runpy.run_path(str(ROOT / "examples/one_revision.py"))
     reader = store[animals.name]
 
+    read = threading.Semaphore(0)
+
     def write():
         for _ in range(12):
+            # A writer that never pauses could keep the example's reader starting over.
+            read.acquire(timeout=30)
             animals.add_object("odd", ["flies", "swims", "fur", "feathers"])
             animals.remove_object("odd")
 
@@ -94,6 +98,7 @@ def test_reads_beside_a_writer_see_one_revision(animals, endpoint, store):
                 added = found.revision % 2 == 0
                 assert (found.support, "odd" in found.extent) == (3 + added, added)
                 revisions.add(row["revision"])
+                read.release()
         finally:
             writer.join()
     assert len(revisions) > 1 and reader.revision == 25

@@ -8,7 +8,6 @@ from datetime import datetime
 from functools import cached_property
 from itertools import chain, count
 from typing import Any, NamedTuple, Self
-from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,15 +15,10 @@ from numpy.typing import NDArray
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit
 from fcagraph.formats.record import Numbers, at, quoted
+from fcagraph.names import clean
 
 # The top-left cell of our own cross tables. Under it nothing is guessed and names are exact.
 CORNER = "objects \\ attributes"
-
-
-def clean(text: str) -> str:
-    """Drop padding, and give accents and spaces one spelling."""
-    text = text.strip().strip("\0\ufeff\u200b").strip()
-    return text if text.isascii() else normalize("NFC", text).replace("\xa0", " ")
 
 
 def cell_text(value: Any) -> str:

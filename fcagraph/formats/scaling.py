@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcagraph.errors import InputError
-from fcagraph.formats.grid import Column, clean
+from fcagraph.formats.grid import Column
 from fcagraph.formats.limits import MAX_CELLS, check_limit, check_names_size
 from fcagraph.formats.options import Options, column_setting
 from fcagraph.formats.ordered import (
@@ -35,6 +35,7 @@ from fcagraph.formats.values import (
     number_label,
     plain_number,
 )
+from fcagraph.names import clean
 
 RANKED = ("ordinal", "interordinal")
 ORDERED = (*RANKED, "bins")
