@@ -6,7 +6,7 @@ import threading
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
-RUN, BEGIN, COMMIT, ROLLBACK, ROUTE = 0x10, 0x11, 0x12, 0x13, 0x66
+RUN, COMMIT, ROLLBACK, PULL, ROUTE = 0x10, 0x12, 0x13, 0x3F, 0x66
 CUT = "cut"
 
 
@@ -37,6 +37,7 @@ def _messages(stream):
 
 class Relay:
     """`fault(tag, message)` sees each request, and returns an error's code, CUT or None.
+    To refuse a query, refuse the PULL that follows its RUN.
 
     A refused commit is passed on as a rollback, so the server is left as after a real refusal.
     CUT passes the request on, and closes the connection in place of the answer.

@@ -10,11 +10,18 @@ CALL (l) {
   WHERE lower.support >= CASE WHEN $minSupport > 1 THEN $minSupport ELSE 1 END
   // A step of its own, or the planner may join these nodes with a scan of every lattice's links.
   WITH DISTINCT lower
-  MATCH (lower)-[:SUBCONCEPT_OF]->(upper)
-  WITH lower, upper, toFloat(lower.support) / upper.support AS confidence
+  MATCH (lower)-[link:SUBCONCEPT_OF]->(upper)
+  WITH link, upper, lower.support AS support, toFloat(lower.support) / upper.support AS confidence
   WHERE confidence >= $minConfidence AND upper:FormalConcept
+  // Sorting the groups of ties, and then each group, takes far less memory than one sort of all.
+  WITH confidence, support, collect(link) AS ties
+  ORDER BY confidence DESC, support DESC LIMIT coalesce($limit, 2000000000)
+  CALL (ties) {
+    UNWIND ties AS link
+    WITH startNode(link) AS lower, endNode(link) AS upper
+    RETURN lower, upper ORDER BY toInteger(upper.id), toInteger(lower.id)
+  }
   RETURN lower, upper, confidence
-  ORDER BY confidence DESC, lower.support DESC, toInteger(upper.id), toInteger(lower.id)
   LIMIT coalesce($limit, 2000000000)
 }
 WITH l, lower, confidence, upper.intent AS premise

@@ -11,15 +11,23 @@ WITH node, length(above) AS depth,
 MATCH (node)-[:TREE_CHILD*0..]->(leaf)
 WHERE NOT EXISTS { (leaf)-[:TREE_CHILD]->() }
 WITH node, leaf, depth, psi, CASE leaf WHEN node THEN $leafDecay ELSE $branchDecay END AS decay
-WITH {node: node, leaf: leaf, depth: depth, psi: psi, decay: decay} AS term,
-     psi * decay ^ depth AS share
-ORDER BY share DESC, node.id, leaf.id
-WITH sum(share) AS coupling, collect(term {.*, share: share}) AS terms
-RETURN coupling, size(terms) AS terms, COLLECT {
-  UNWIND terms[..$limit] AS term
-  WITH term, term.leaf AS leaf
+// All the terms of one node are equal, so only those that are returned need a row each.
+WITH node, depth, psi, decay, count(*) AS leaves
+WITH node, depth, psi, decay, leaves, psi * decay ^ depth AS share
+ORDER BY share DESC, node.id
+WITH sum(share * leaves) AS coupling, sum(leaves) AS terms,
+     collect([node, depth, psi, decay, share])[..$limit] AS nodes
+RETURN coupling, terms, COLLECT {
+  UNWIND nodes AS term
+  WITH term[0] AS node, term[1..] AS numbers
+  CALL (node) {
+    MATCH (node)-[:TREE_CHILD*0..]->(leaf)
+    WHERE NOT EXISTS { (leaf)-[:TREE_CHILD]->() }
+    WITH DISTINCT leaf
+    RETURN leaf ORDER BY leaf.id LIMIT $limit
+  }
+  WITH node, leaf, numbers LIMIT $limit
   MATCH path = (leaf)<-[:TREE_CHILD*0..]-(root)
   WHERE NOT EXISTS { (root)<-[:TREE_CHILD]-() }
-  RETURN [term.node.id, leaf.id, [n IN reverse(nodes(path))[1..] | n.treeLabel],
-          term.depth, term.psi, term.decay, term.share]
+  RETURN [node.id, leaf.id, [n IN reverse(nodes(path))[1..] | n.treeLabel]] + numbers
 } AS largest

@@ -8,6 +8,7 @@ import heapq
 from collections.abc import Sequence
 from functools import cached_property, reduce
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from fcagraph.analysis.similar import Similar, similar
 from fcagraph.analysis.tables import count_held, sorted_names
 from fcagraph.analysis.view import Brief, Members, Place, Selection, Surroundings, no_concept
 from fcagraph.answers import Listed, Match, NearMiss, Rule
-from fcagraph.construction import rows_of
+from fcagraph.construction import construct, rows_of
 from fcagraph.edits.history import Head
 from fcagraph.ids import concept_id, parse_id
 from fcagraph.kernel.compiled import Int64s
@@ -25,7 +26,8 @@ from fcagraph.kernel.diagram import NONE, Diagram
 from fcagraph.kernel.index import Index, find_all
 from fcagraph.kernel.lists import named, sums, take
 from fcagraph.kernel.tree import attribute_lists, lower_links
-from fcagraph.table import id_texts
+from fcagraph.reporting import Progress
+from fcagraph.table import id_texts, index_diagram
 
 
 class MemoryView:
@@ -35,6 +37,12 @@ class MemoryView:
         self.info = head.info(None)
         self._blueprint, self._context = head.blueprint, head.blueprint.context
         self._diagram, self._index = diagram, index
+
+    @classmethod
+    def build(cls, head: Head, progress: Progress) -> Self:
+        """The view of a stored revision, from its context."""
+        diagram = construct(head.blueprint, progress=progress)
+        return cls(head, diagram, index_diagram(diagram, head.blueprint.hashes))
 
     def find(self, attributes: list[str], objects: list[str]) -> Place:
         context = self._context

@@ -1,6 +1,5 @@
 """The explorer's Flask application: its routes, its headers and its failures."""
 
-from dataclasses import astuple
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -10,9 +9,9 @@ from werkzeug.exceptions import HTTPException
 
 from fcagraph.errors import FcaGraphError, InputError, UnknownNameError
 from fcagraph.explorer.views import Views
-from fcagraph.records import Info, label_text
+from fcagraph.records import label_text
 from fcagraph.reporting import counted
-from fcagraph.store.lattice import StoredLattice
+from fcagraph.store.lattice import Identity, StoredLattice
 from fcagraph.text import printable
 
 _HEADERS = {
@@ -48,16 +47,16 @@ def make_app(lattice: StoredLattice) -> Flask:
     @app.get("/revision")
     def revision() -> ResponseReturnValue:
         try:
-            info = lattice.info()
+            now = lattice.identity
         except FcaGraphError as error:
             return {"stamp": str(error), "news": str(error)}
-        return {"stamp": stamp(info), "news": f"The lattice is now at revision {info.revision}."}
+        return {"stamp": stamp(now), "news": f"The lattice is now at revision {now.revision}."}
 
     @app.before_request
     def note_revision() -> None:
         # Read first, so that an edit that lands while the page is made shows up as news.
         if request.endpoint not in ("static", "revision", "suggest"):
-            g.info = lattice.info()
+            g.identity, g.info = lattice.identity, lattice.info()
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -83,9 +82,8 @@ def make_app(lattice: StoredLattice) -> Flask:
     return app
 
 
-def stamp(info: Info) -> str:
-    """Tells revisions apart. The number alone starts again after a drop."""
-    return " ".join(map(str, astuple(info)[1:]))
+def stamp(identity: Identity) -> str:
+    return f"{identity.history} {identity.revision}"
 
 
 def changed(**arguments: Any) -> str:

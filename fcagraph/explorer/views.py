@@ -11,9 +11,9 @@ from flask.typing import ResponseReturnValue
 
 from fcagraph.answers import Found, Match
 from fcagraph.errors import InputError, UnknownNameError
-from fcagraph.records import Info, TreeNode
+from fcagraph.records import TreeNode
 from fcagraph.store import library
-from fcagraph.store.lattice import StoredLattice
+from fcagraph.store.lattice import Identity, StoredLattice
 from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY
 
 Value = TypeVar("Value")
@@ -28,7 +28,8 @@ class Views:
     def __init__(self, lattice: StoredLattice) -> None:
         self._lattice = lattice
         # An id does not give its intent back, so only this can say what a vanished concept was.
-        self._seen, self._lock = OrderedDict[str, tuple[str, ...]](), Lock()
+        # It outlasts edits but not a drop, so its keys are the lattice's history and the id.
+        self._seen, self._lock = OrderedDict[tuple[str, str], tuple[str, ...]](), Lock()
         self._couplings = lru_cache(8)(self._compute_coupling)
 
     def find(self) -> ResponseReturnValue:
@@ -43,7 +44,8 @@ class Views:
         try:
             return self._show(self._lattice.concept(id, limit=_limit()), {})
         except UnknownNameError:
-            return render_template("gone.html", id=id, intent=self._seen.get(id)), 404
+            intent = self._seen.get((g.identity.history, id))
+            return render_template("gone.html", id=id, intent=intent), 404
 
     def concepts(self) -> ResponseReturnValue:
         sort: Any = request.args.get("sort", "support")
@@ -113,7 +115,7 @@ class Views:
         cypher = self._cypher("coupling", leafDecay=leaf, branchDecay=branch)
         return render_template(
             "coupling.html",
-            ranking=list(self._couplings(g.info, leaf, branch).items()),
+            ranking=list(self._couplings(g.identity, leaf, branch).items()),
             leaf=leaf,
             branch=branch,
             limit=_limit(_RANKED),
@@ -127,15 +129,15 @@ class Views:
         values["name"] = self._lattice.name
         return query.script({key: it for key, it in values.items() if key in query.parameters})
 
-    def _compute_coupling(self, revision: Info, leaf: float, branch: float) -> dict[str, float]:
+    def _compute_coupling(self, revision: Identity, leaf: float, branch: float) -> dict[str, float]:
         """It reads the whole tree, so it is kept for as long as the revision stands."""
         return self._lattice.coupling(leaf, branch)
 
     def _show(self, found: Found, queries: dict[str, str]) -> str:
         with self._lock:
             for concept in (*found.upper, *found.lower, found):
-                self._seen[concept.id] = concept.intent
-                self._seen.move_to_end(concept.id)
+                self._seen[g.identity.history, concept.id] = concept.intent
+                self._seen.move_to_end((g.identity.history, concept.id))
             while len(self._seen) > _REMEMBERED:
                 self._seen.popitem(last=False)
         limit = _limit()

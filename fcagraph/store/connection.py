@@ -21,6 +21,7 @@ from fcagraph.store.faults import (
     Fault,
     OutOfHeapError,
     UnreachableError,
+    ended_the_server,
     kind_of,
     told,
 )
@@ -154,7 +155,17 @@ class Connection:
         def attempt() -> Result:
             # Closing the session rolls the transaction back.
             with self._session(neo4j.READ_ACCESS) as session, _interruptible(session):
-                return take(_send(session.begin_transaction(), query, parameters))
+                transaction = session.begin_transaction()
+                try:
+                    return take(_send(transaction, query, parameters))
+                except failures.ServiceUnavailable as error:
+                    if not self._target.managed:
+                        raise
+                    # Neo4j does not count all that a query holds, so one can exhaust the heap.
+                    # Running it again would end the server again.
+                    lost = error
+            self._revive()
+            raise ended_the_server() from lost
 
         return self._retried(attempt)
 

@@ -112,6 +112,13 @@ def told(error: Failure, target: Target) -> StoreError:
     return StoreError(f"{server} refused: " + (f"{words.rstrip('.')}. {hint}" if hint else words))
 
 
+def ended_the_server() -> StoreError:
+    return OutOfHeapError(
+        "The managed Neo4j stopped during this query, most likely because the query filled its "
+        f"heap. It runs again, and nothing stored was lost. {_LARGER_HEAP}"
+    )
+
+
 def _code(error: Failure) -> str:
     return getattr(error, "code", None) or ""
 

@@ -2,8 +2,9 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fcagraph.analysis.view import View
 from fcagraph.base import BaseLattice
@@ -14,13 +15,12 @@ from fcagraph.edits.editable import Names
 from fcagraph.edits.history import Plan
 from fcagraph.errors import ConfirmationError, UnknownNameError
 from fcagraph.formats.stored import accepted_query
-from fcagraph.ids import no_tree_node
-from fcagraph.names import name_list, unknown
-from fcagraph.records import Explanation, Info, Revision, Term
+from fcagraph.names import name_list
+from fcagraph.records import Explanation, Info, Revision
 from fcagraph.reporting import Progress
 from fcagraph.store import library
-from fcagraph.store.connection import Connection, Result, Runner
-from fcagraph.store.coupling import read_couplings
+from fcagraph.store.connection import Connection, OutOfHeapError, Result, Runner
+from fcagraph.store.coupling import read_couplings, read_explanation
 from fcagraph.store.header import Header, read_header
 from fcagraph.store.leases import sweep_expired
 from fcagraph.store.reading import (
@@ -31,13 +31,21 @@ from fcagraph.store.reading import (
     read_reading,
     read_revision,
 )
-from fcagraph.store.view import StoredView
+from fcagraph.store.view import StoredView, TooLongError
+from fcagraph.store.walk import read_ranks, start_walk
 from fcagraph.tree import Walk, strongest_first
 
 if TYPE_CHECKING:
     from fcagraph.edits.change import Change
     from fcagraph.store.verify import Verification
     from fcagraph.table import Table
+
+
+class Identity(NamedTuple):
+    """One revision of one lattice. A name that is dropped and used again gets a new history."""
+
+    history: str
+    revision: int
 
 
 class StoredLattice(BaseLattice):
@@ -56,6 +64,11 @@ class StoredLattice(BaseLattice):
 
     def info(self) -> Info:
         return self._read(lambda runner, header: header.info)
+
+    @property
+    def identity(self) -> Identity:
+        """What to key a cache by. It changes with every write, and never comes back."""
+        return self._read(lambda _, header: Identity(header.history_key, header.info.revision))
 
     @property
     def blueprint(self) -> Blueprint:
@@ -117,7 +130,13 @@ class StoredLattice(BaseLattice):
         return read_revision(self._connection, self.name, work)
 
     def _ask(self, question: Callable[[View], Result]) -> Result:
-        return self._read(lambda runner, header: question(StoredView(runner, header.info)))
+        """Cypher answers, unless the answer is long or the server lacks the memory for it."""
+        with suppress(TooLongError, OutOfHeapError):
+            return self._read(lambda runner, header: question(StoredView(runner, header.info)))
+
+        from fcagraph.analysis.memory import MemoryView
+
+        return question(MemoryView.build(self._current().head, self._progress))
 
     def _spelt(
         self, work: Callable[[list[str], list[str]], Result], attributes: Names, objects: Names = ()
@@ -166,57 +185,20 @@ class StoredLattice(BaseLattice):
     def _coupling(self, leaf_decay: float, branch_decay: float) -> dict[str, float]:
         def read(runner: Runner, header: Header) -> dict[str, float]:
             sums = read_couplings(self._connection, runner, header, leaf_decay, branch_decay)
-            return strongest_first(sums, _ranks(runner))
+            return strongest_first(sums, read_ranks(runner))
 
         return self._read(read)
 
     def _explain(
         self, attribute: str, decays: tuple[float, float], limit: int | None
     ) -> Explanation:
-        def read(runner: Runner, header: Header) -> Explanation:
-            ranks = _ranks(runner)
-            if attribute not in ranks:
-                raise unknown("attribute", attribute, ranks)
-            coupling, count, largest = runner.run(
-                "tree/explain",
-                attribute=attribute,
-                leafDecay=decays[0],
-                branchDecay=decays[1],
-                limit=header.info.concepts if limit is None else limit,
-            ).values()[0]
-            terms = [
-                Term(
-                    node,
-                    leaf,
-                    tuple(tuple(sorted(it, key=ranks.__getitem__)) for it in path),
-                    *rest,
-                )
-                for node, leaf, path, *rest in largest
-            ]
-            return Explanation(attribute, float(coupling), count, terms)
-
-        return self._read(read)
+        return self._read(lambda runner, _: read_explanation(runner, attribute, decays, limit))
 
     def _walk(self, root: str | None, work: Callable[[Walk], Result]) -> Result:
-        def read(runner: Runner, header: Header) -> Result:
-            found = runner.run("tree/node", id=None if root is None else str(root)).values()
-            if root is not None and not found:
-                raise no_tree_node(root)
-            node, depth = found[0] if found else (None, 0)
-            return work(
-                Walk(
-                    node, depth, _ranks(runner), lambda ids: runner.value("tree/children", ids=ids)
-                )
-            )
-
-        return self._read(read)
+        return self._read(lambda runner, _: work(start_walk(runner, root)))
 
 
 def _own(query: library.Query, header: Header) -> dict[str, Any]:
     """The parameters by which a query names its lattice."""
     own = {"name": header.info.name, "key": header.key}
     return {name: value for name, value in own.items() if name in query.parameters}
-
-
-def _ranks(runner: Runner) -> dict[str, int]:
-    return {name: rank for rank, name in enumerate(runner.value("tree/order"))}

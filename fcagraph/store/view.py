@@ -16,6 +16,12 @@ from fcagraph.store.connection import Runner
 
 # Neo4j adds offsets to limits, and takes no integer of more than 64 bits.
 _MOST = 1_000_000_000
+# A list of more rows than this is quicker to get by building the lattice again in memory.
+LONGEST_PAGE = 10_000
+
+
+class TooLongError(Exception):
+    """The answer is too long to ask of Neo4j. The lattice in memory gives the same one."""
 
 
 class StoredView:
@@ -53,6 +59,8 @@ class StoredView:
 
     def concepts(self, selection: Selection) -> list[Listed]:
         self._check("attribute", selection.attributes)
+        if self._is_long(selection):
+            raise TooLongError
         if selection.sort == "stability" and selection.limit and not selection.reverse:
             # Δ is at most the support, so the largest concepts tell how small a winner can be.
             end = selection.offset + selection.limit
@@ -63,6 +71,10 @@ class StoredView:
         return self._page(selection)
 
     def rules(self, min_support: int, min_confidence: float, limit: int | None) -> list[Rule]:
+        # Counting the rules costs as much as finding them, so their concepts stand in for them.
+        lower_ends = Selection("support", False, [], None, min_support, None, 0, None, 0, limit)
+        if self._is_long(lower_ends):
+            raise TooLongError
         rows = self._rows(
             "rules", minSupport=min_support, minConfidence=min_confidence, limit=limit
         )
@@ -106,6 +118,15 @@ class StoredView:
         for id in () if rows else ids:
             self.concept(id, 0)
         return _place(*rows[0]) if rows else self._refuse([])
+
+    def _is_long(self, selection: Selection) -> bool:
+        """Whether it may list more than a page. The index of supports tells that quickly."""
+        info = self.info
+        most = info.objects + info.attributes if selection.introducing else info.concepts
+        if min(most, most if selection.limit is None else selection.limit) <= LONGEST_PAGE:
+            return False
+        by_support = replace(selection, sort="support", reverse=False, introducing=None)
+        return bool(self._page(replace(by_support, offset=LONGEST_PAGE, limit=1)))
 
     def _page(self, selection: Selection) -> list[Listed]:
         indexed = selection.sort == "support" and not (selection.reverse or selection.introducing)
