@@ -1,9 +1,10 @@
 """The values that a Cypher query returns, as text, numbers, lists and maps that lose nothing."""
 
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from neo4j.time import DateTime
+    from neo4j.time import DateTime, Time
 
 
 def simplified(value: Any) -> Any:
@@ -24,9 +25,9 @@ def _spelled_out(value: Any) -> Any:
     from neo4j import graph, spatial, time
 
     match value:
-        case time.DateTime():
-            return _date_time(value)
-        case time.Date() | time.Time() | time.Duration():
+        case time.DateTime() | time.Time():
+            return _time(value)
+        case time.Date() | time.Duration():
             return value.iso_format()
         case spatial.Point():
             return {"srid": value.srid, **dict(zip("xyz", value, strict=False))}
@@ -42,14 +43,16 @@ def _spelled_out(value: Any) -> Any:
     return value
 
 
-def _date_time(value: "DateTime") -> str:
+def _time(value: "DateTime | Time") -> str:
     """ISO 8601 with nanoseconds, and the zone's name in brackets, as Cypher reads it."""
     from zoneinfo import ZoneInfo
 
-    # The driver's own text has no name, and gives St. John's offset of -03:30 as -04:30.
+    # The driver's own text has no name, and can give an offset of -03:30 as -04:30.
     moment, name = value.to_native(), ""
-    if (zone := getattr(value.tzinfo, "zone", None)) and zone != "UTC":
+    zone = getattr(value.tzinfo, "zone", None)
+    if isinstance(moment, datetime) and zone and zone != "UTC":
         # The driver's zones come from pytz, which knows no summer time after 2037.
         moment, name = moment.astimezone(ZoneInfo(zone)), f"[{zone}]"
     text = moment.isoformat(timespec="seconds")
-    return f"{text[:19]}.{value.nanosecond:09}{text[19:]}{name}"
+    end = text.index(":") + len(":00:00")
+    return f"{text[:end]}.{value.nanosecond:09}{text[end:]}{name}"
