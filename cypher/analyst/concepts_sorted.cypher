@@ -29,21 +29,24 @@ CALL (l) {
   MATCH (a)<-[:INTRODUCES]-(c:FormalConcept)
   RETURN c
 }
+// Neo4j would keep c.intent in each row of the sort, but keeps nothing of properties(c).
 WITH l, c WHERE $minSupport <= c.support <= coalesce($maxSupport, l.objects)
   AND ($minSize = 0 AND $maxSize IS NULL
-       OR $minSize <= size(c.intent) <= coalesce($maxSize, l.attributes))
-  AND all(a IN $attributes WHERE a IN c.intent)
+       OR $minSize <= size(properties(c).intent) <= coalesce($maxSize, l.attributes))
+  AND all(a IN $attributes WHERE a IN properties(c).intent)
 WITH c, CASE $sort
   WHEN 'support' THEN c.support
-  WHEN 'size' THEN size(c.intent)
+  WHEN 'size' THEN size(properties(c).intent)
   WHEN 'stability' THEN c.support - coalesce(
     head(COLLECT {
       MATCH (c)<-[:SUBCONCEPT_OF]-(lower:FormalConcept)
       RETURN lower.support AS support ORDER BY support DESC LIMIT 1
     }),
-    CASE WHEN size(c.intent) = l.attributes OR c.support = 0 THEN 0
+    CASE WHEN size(properties(c).intent) = l.attributes OR c.support = 0 THEN 0
          WHEN c.support < l.minSupport THEN c.support - 1 ELSE l.minSupport - 1 END)
 END AS value
 ORDER BY CASE WHEN $reverse THEN value ELSE -value END, c.support DESC, toInteger(c.id)
 SKIP $offset LIMIT coalesce($limit, 2000000000)
-RETURN c.id AS id, c.intent AS intent, c.support AS support
+// The sort holds its rows to the end, so the intents go into new ones, or they would fill the heap.
+UNWIND [c] AS listed
+RETURN listed.id AS id, listed.intent AS intent, listed.support AS support
