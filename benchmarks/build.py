@@ -13,7 +13,7 @@ def rows():
     ratios = []
     for name in SETS:
         context = dataset(name)
-        baskets = [[context.attribute_numbers[a] for a in row] for _, row in context.rows()]
+        baskets = list(context._table.numbered_rows())
         lattice = Lattice.build(context)
         ours = best(lambda context=context: Lattice.build(context))
         theirs = best(lambda baskets=baskets: fim.fpgrowth(baskets, target="c", supp=-1, zmin=0))

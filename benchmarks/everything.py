@@ -38,7 +38,7 @@ def typical(context):
     """An object, its row, two of its attributes, and a rare attribute."""
     name = context.objects[len(context.objects) // 2]
     row = context.intent([name])
-    rare = context.attributes[context.supports.argsort()[len(context.attributes) // 4]]
+    rare = context.attributes[context._table.supports.argsort()[len(context.attributes) // 4]]
     return name, row, row[0], row[-1], rare
 
 
@@ -53,7 +53,7 @@ def methods(lattice, context, folder):
         "coupling": lattice.coupling,
         "explain_coupling, 50": partial(lattice.explain_coupling, b, limit=50),
         "find": partial(lattice.find, [a, b]),
-        "concept": lambda: lattice.concept(lattice.blueprint.top_id, limit=50),
+        "concept": lambda: lattice.concept(lattice.definition.top_id, limit=50),
         "concepts, 50": partial(lattice.concepts, limit=50),
         "stability, 50": partial(lattice.stability, limit=50),
         "search": partial(lattice.search, a[:3], 20),

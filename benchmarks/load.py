@@ -30,7 +30,7 @@ RETURN count(c) AS concepts, sum(COUNT { (c)-[:SUBCONCEPT_OF]->() }) AS links
 
 
 def import_arguments(lattice: Lattice, folder: Path) -> list[str]:
-    table, blueprint, context = lattice.table(), lattice.blueprint, lattice.context
+    table, definition, context = lattice.arrays(), lattice.definition, lattice.definition.context
     concepts, key, arguments = table.concepts, "0123456789ab", ["--id-type=integer"]
 
     def write(option, kind, header, *columns):
@@ -54,7 +54,7 @@ def import_arguments(lattice: Lattice, folder: Path) -> list[str]:
     header = "id support:long intent:string[] treeLabel:string[]"
     nodes("FormalConcept", header, len(every), concepts.ids, concepts.supports, *lists)
     nodes("FormalObject", "name position:long", len(objects), context.objects, objects)
-    facts = context.attributes, attributes, context.supports, blueprint.ranks, blueprint.hashes
+    facts = context.attributes, attributes, context.supports, definition.ranks, definition.hashes
     header = "name position:long support:long rank:long hash:long"
     nodes("FormalAttribute", header, len(attributes), *facts)
     parents = find_all(table.by_id, concepts.parents)

@@ -19,13 +19,13 @@ from statistics import median
 from common import best, command, dataset, print_table, scratch_store, seconds
 
 from fcagraph import Context, Lattice
-from fcagraph.base import BaseLattice
+from fcagraph.api.lattice import BaseLattice
 
 DRAWS, WARM_UP = 100, 300
 
 
 def draw(context: Context, rng: random.Random) -> list[str]:
-    while not (row := context.row(rng.randrange(len(context.objects)))):
+    while not (row := context._table.row(rng.randrange(len(context.objects)))):
         pass
     return rng.sample(row, min(len(row), rng.randint(1, 3)))
 

@@ -1,29 +1,112 @@
-"""A concept lattice store on Neo4j."""
+"""A concept lattice store on Neo4j.
+
+`Context` is a table of objects and attributes. `Lattice.build` makes its lattice in memory, and
+`connect` opens a `Store` that keeps lattices in Neo4j. The other names are the results' types.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from fcagraph.errors import FcaGraphError
-
 if TYPE_CHECKING:
-    from fcagraph.context import Context
-    from fcagraph.lattice import Lattice
-    from fcagraph.store.catalog import Store, connect
-    from fcagraph.store.lattice import StoredLattice
+    from fcagraph.analysis.cover import Cover, Factor
+    from fcagraph.analysis.implications import Implication
+    from fcagraph.analysis.implies import Counterexample, Verdict
+    from fcagraph.analysis.redundant import Redundancy, Redundant
+    from fcagraph.analysis.similar import Similar
+    from fcagraph.api.attenuation import Attenuation
+    from fcagraph.api.context import Context
+    from fcagraph.api.in_memory import Lattice
+    from fcagraph.api.lattice import BaseLattice
+    from fcagraph.api.store import Store, connect
+    from fcagraph.api.stored import StoredLattice
+    from fcagraph.context.difference import Difference
+    from fcagraph.core.consent import Attachments
+    from fcagraph.core.results import Results
+    from fcagraph.edits.change import Change, Modification, Move
+    from fcagraph.edits.history import Revision
+    from fcagraph.errors import FcaGraphError
+    from fcagraph.lattice.attenuation import Step
+    from fcagraph.lattice.concept_tree import Couplings, Explanation, Term, TreeNode, TreePath
+    from fcagraph.lattice.concepts import Concept, Info, Link
+    from fcagraph.queries.findings import Derived, Found, Listed, Match, NearMiss, Neighbour, Rule
+    from fcagraph.store.verify import Verification
 
-__all__ = ["Context", "FcaGraphError", "Lattice", "Store", "StoredLattice", "connect"]
-
-# Imported on first use, so that a command pays only for the libraries that it needs.
-_MODULES = {
-    "Context": "context",
-    "Lattice": "lattice",
-    "Store": "store.catalog",
-    "StoredLattice": "store.lattice",
-    "connect": "store.catalog",
+# Each name is imported on first use, so that a command pays only for the libraries that it needs.
+_EXPORTS = {
+    "analysis.cover": "Cover Factor",
+    "analysis.implications": "Implication",
+    "analysis.implies": "Counterexample Verdict",
+    "analysis.redundant": "Redundancy Redundant",
+    "analysis.similar": "Similar",
+    "api.attenuation": "Attenuation",
+    "api.context": "Context",
+    "api.in_memory": "Lattice",
+    "api.lattice": "BaseLattice",
+    "api.store": "Store connect",
+    "api.stored": "StoredLattice",
+    "context.difference": "Difference",
+    "core.consent": "Attachments",
+    "core.results": "Results",
+    "edits.change": "Change Modification Move",
+    "edits.history": "Revision",
+    "errors": "FcaGraphError",
+    "lattice.attenuation": "Step",
+    "lattice.concept_tree": "Couplings Explanation Term TreeNode TreePath",
+    "lattice.concepts": "Concept Info Link",
+    "queries.findings": "Derived Found Listed Match NearMiss Neighbour Rule",
+    "store.verify": "Verification",
 }
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+__all__ = [
+    "Attachments",
+    "Attenuation",
+    "BaseLattice",
+    "Change",
+    "Concept",
+    "Context",
+    "Counterexample",
+    "Couplings",
+    "Cover",
+    "Derived",
+    "Difference",
+    "Explanation",
+    "Factor",
+    "FcaGraphError",
+    "Found",
+    "Implication",
+    "Info",
+    "Lattice",
+    "Link",
+    "Listed",
+    "Match",
+    "Modification",
+    "Move",
+    "NearMiss",
+    "Neighbour",
+    "Redundancy",
+    "Redundant",
+    "Results",
+    "Revision",
+    "Rule",
+    "Similar",
+    "Step",
+    "Store",
+    "StoredLattice",
+    "Term",
+    "TreeNode",
+    "TreePath",
+    "Verdict",
+    "Verification",
+    "connect",
+]
 
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

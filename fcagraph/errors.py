@@ -1,5 +1,7 @@
 """Expected failures. Each message names the cause and, where there is one, the next step."""
 
+from fcagraph.core.wording import either, option
+
 
 class FcaGraphError(Exception):
     """The root of every expected failure."""
@@ -49,7 +51,8 @@ class DamagedError(StoreError):
     """A stored graph that someone has changed in Cypher."""
 
     def __str__(self) -> str:
+        verify = either("fcagraph verify NAME", "verify()")
         return (
             "The stored graph was changed outside fcagraph, so it was left as it is. "
-            "fcagraph verify NAME shows how, and --repair mends it."
+            f"{verify} shows how, and {option('repair', True)} mends it."
         )

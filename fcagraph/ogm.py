@@ -10,10 +10,10 @@ So answers may span revisions: docs/graph-model.md tells how to read just one.
 
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from fcagraph.core.extras import require
+from fcagraph.core.names import unknown
 from fcagraph.errors import StoreError
-from fcagraph.extras import require
-from fcagraph.names import unknown
-from fcagraph.store.queries import statement
+from fcagraph.store.cypher_files import statement
 
 if TYPE_CHECKING:
 

@@ -14,6 +14,16 @@ from fcagraph import connect
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        # Some tests run twice, and ask for the store only when their parameter is "stored".
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        stored = any(isinstance(it, str) and it == "stored" for it in parameters)
+        if stored or "endpoint" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.neo4j)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def no_user_data(tmp_path_factory):
     """No test may reach the server or the data of whoever runs it."""

@@ -6,11 +6,13 @@ from numbers import Real
 
 import numpy as np
 
-from fcagraph.analysis.tables import check_count, sides, sorted_names, table
-from fcagraph.context import Context
+from fcagraph.analysis.sides import sides, sorted_names, table
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.core.limits import check_count
+from fcagraph.core.reporting import Progress, silent
+from fcagraph.core.results import Results, Tabular
 from fcagraph.errors import InputError, TooLargeError
 from fcagraph.kernel.cover import greedy_factors
-from fcagraph.reporting import Progress, silent
 
 # Pairs of crosses in one row, or else in one column. The first factor has to read them all.
 MAX_PAIRS = 20_000_000_000
@@ -30,7 +32,7 @@ class Factor:
 
 
 @dataclass(frozen=True, slots=True)
-class Cover:
+class Cover(Tabular):
     """The factors in the order taken, the number of crosses in the context, and the crosses left
     over: each object that has any, with those attributes."""
 
@@ -38,9 +40,12 @@ class Cover:
     incidences: int
     uncovered: dict[str, tuple[str, ...]]
 
+    def _rows(self) -> Results[Factor]:
+        return Results(self.factors, Factor)
+
 
 def cover(
-    context: Context,
+    context: CrossTable,
     *,
     limit: int | None = None,
     coverage: float = 1.0,
@@ -58,7 +63,7 @@ def cover(
     The time follows the pairs of crosses that share a row, or a column if those are far fewer. A
     context with more than 20 billion both ways, such as 4,000 x 4,000 at 60%, is refused.
 
-    >>> context = Context({"ann": ["read", "write"], "bob": ["read", "write"], "cy": ["pay"]})
+    >>> context = CrossTable.of({"ann": ["read", "write"], "bob": ["read", "write"], "cy": ["pay"]})
     >>> found = cover(context, limit=1)
     >>> found.factors[0].attributes, found.factors[0].coverage, found.uncovered
     (('read', 'write'), 0.8, {'cy': ('pay',)})

@@ -5,17 +5,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from fcagraph.analysis.tables import check_count, sides, table
-from fcagraph.blueprint import support_count
-from fcagraph.context import Context
+from fcagraph.analysis.sides import sides, table
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.context.settings import support_count
+from fcagraph.core.limits import MAX_CONCEPTS, MAX_IMPLICATIONS, check_count
+from fcagraph.core.reporting import Progress, silent
+from fcagraph.core.wording import option
 from fcagraph.errors import TooLargeError
 from fcagraph.kernel.implications import search_basis
 from fcagraph.kernel.lists import Lists, sort_each
 from fcagraph.kernel.premises import CELLS, RULES, Basis
-from fcagraph.limits import MAX_CONCEPTS
-from fcagraph.reporting import Progress, silent
-
-MAX_IMPLICATIONS = 1_000_000
 
 # On average, for each implication allowed. One without support names every attribute.
 _NAMES_EACH = 200
@@ -31,7 +30,7 @@ class Implication:
 
 
 def implications(
-    context: Context,
+    context: CrossTable,
     *,
     min_support: int | str = 0,
     max_premise: int | None = None,
@@ -48,7 +47,7 @@ def implications(
     which say what never occurs together, so they are there, last, with support 0. In sparse data
     they are nearly all of it; `min_support=1` leaves them out.
 
-    >>> context = Context({"duck": ["flies", "swims"], "owl": ["flies"], "cat": []})
+    >>> context = CrossTable.of({"duck": ["flies", "swims"], "owl": ["flies"], "cat": []})
     >>> implications(context)
     [Implication(premise=('swims',), conclusion=('flies',), support=1)]
 
@@ -96,11 +95,13 @@ def implications(
 
 def _too_large(cause: str, min_support: int) -> TooLargeError:
     advice = (
-        f"Raise --min-support above {min_support:,}"
+        f"Raise {option('min_support')} above {min_support:,}"
         if min_support
-        else "Use --min-support (1 leaves out the premises that no object has)"
+        else f"Give {option('min_support', 1)} to leave out the premises that no object has"
     )
-    return TooLargeError(f"{cause}. {advice}, or shorten the premises with --max-premise.")
+    return TooLargeError(
+        f"{cause}. {advice}, or shorten the premises with {option('max_premise', 2)}."
+    )
 
 
 def _named(basis: Basis, names: list[str]) -> list[Implication]:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fcagraph.analysis.tables import check_count, count_held, sorted_names
-from fcagraph.context import Context
+from fcagraph.analysis.sides import count_held, sorted_names
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.core.limits import check_count
+from fcagraph.core.results import Results, Tabular
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +20,7 @@ class Counterexample:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Tabular):
     """Of the `support` objects that have the premise, the share `confidence` have the conclusion.
     The others are counterexamples, all counted even if not all are listed."""
 
@@ -30,12 +32,20 @@ class Verdict:
     counterexample_count: int
     counterexamples: tuple[Counterexample, ...]
 
+    def _rows(self) -> Results[Counterexample]:
+        return Results(self.counterexamples, Counterexample)
+
+    def _repr_html_(self) -> str:
+        answer = f"Yes, for {self.support:,}" if self.holds else f"No, not for all {self.support:,}"
+        table = "" if self.holds else self._rows()._repr_html_()
+        return f"<p>{answer} objects with the premise.</p>{table}"
+
     def __bool__(self) -> bool:
         return self.holds
 
 
 def implies(
-    context: Context,
+    context: CrossTable,
     premise: str | Iterable[str],
     conclusion: str | Iterable[str],
     *,
@@ -47,7 +57,7 @@ def implies(
     confidence 1. Counterexamples come by name, `limit` of them at most. The cost is two passes over
     the crosses, and then follows the counterexamples.
 
-    >>> context = Context({"duck": ["flies", "swims"], "owl": ["flies"]})
+    >>> context = CrossTable.of({"duck": ["flies", "swims"], "owl": ["flies"]})
     >>> bool(implies(context, "swims", "flies"))
     True
     >>> implies(context, "flies", "swims").counterexamples

@@ -1,14 +1,15 @@
 """Which rows and columns are duplicates, or follow from others."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from fcagraph.analysis.tables import Side, sides, sorted_names, table
-from fcagraph.context import Context
+from fcagraph.analysis.sides import Side, sides, sorted_names, table
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.core.reporting import Progress, silent
+from fcagraph.core.results import Results, Tabular
 from fcagraph.kernel.reduction import reducible_rows
-from fcagraph.reporting import Progress, silent
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,14 +26,18 @@ class Redundant:
 
 
 @dataclass(frozen=True, slots=True)
-class Redundancy:
+class Redundancy(Tabular):
     """The redundant objects and attributes, each by name."""
 
     objects: tuple[Redundant, ...]
     attributes: tuple[Redundant, ...]
 
+    def _rows(self) -> Results[dict[str, object]]:
+        sides = ("attribute", self.attributes), ("object", self.objects)
+        return Results({"kind": kind} | asdict(it) for kind, side in sides for it in side)
 
-def redundant(context: Context, *, progress: Progress = silent) -> Redundancy:
+
+def redundant(context: CrossTable, *, progress: Progress = silent) -> Redundancy:
     """The objects and attributes that can all go without changing the lattice's shape.
 
     Of equal rows, or columns, the first by name stays and the others are its duplicates. The one
@@ -43,8 +48,8 @@ def redundant(context: Context, *, progress: Progress = silent) -> Redundancy:
     Memory follows the number of crosses. Each distinct row is compared with the longer irreducible
     rows that have its rarest attribute, and likewise each column.
 
-    >>> context = Context({"duck": ["flies", "swims"], "owl": ["flies", "hunts"], "bat": ["flies"]})
-    >>> redundant(context).objects
+    >>> rows = {"duck": ["flies", "swims"], "owl": ["flies", "hunts"], "bat": ["flies"]}
+    >>> redundant(CrossTable.of(rows)).objects
     (Redundant(name='bat', reason='reducible', follows_from=('duck', 'owl')),)
     """
     objects, attributes = sides(context)

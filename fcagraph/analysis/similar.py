@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fcagraph.analysis.tables import check_count, count_held
-from fcagraph.context import Context
+from fcagraph.analysis.sides import count_held
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.core.limits import check_count
+from fcagraph.core.names import one_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,18 +23,18 @@ class Similar:
     extra: tuple[str, ...]
 
 
-def similar(context: Context, name: str, *, limit: int | None = 10) -> list[Similar]:
+def similar(context: CrossTable, name: str, *, limit: int | None = None) -> list[Similar]:
     """The other objects that share an attribute with this one, most alike first and then by name.
 
     Equal rows have similarity 1, so an object without attributes is like the others without any.
-    `limit=None` gives all. The cost is one pass over the crosses.
+    The cost is one pass over the crosses.
 
-    >>> context = Context({"duck": ["flies", "swims"], "owl": ["flies"], "cat": ["purrs"]})
+    >>> context = CrossTable.of({"duck": ["flies", "swims"], "owl": ["flies"], "cat": ["purrs"]})
     >>> similar(context, "duck")
     [Similar(object='owl', similarity=0.5, shared=('flies',), missing=('swims',), extra=())]
     """
     check_count("limit", limit)
-    (number,) = context.number_objects([name])
+    (number,) = context.number_objects([one_name("object", name)])
     own = set(context.row(number))
     shared = count_held(context, context.number_attributes(own))
     either = np.diff(context.offsets) + len(own) - shared

@@ -17,6 +17,7 @@ from typer.models import CommandInfo
 
 from fcagraph.cli import (
     attenuation,
+    coupling,
     drawing,
     edits,
     explorer,
@@ -25,11 +26,11 @@ from fcagraph.cli import (
     lattices,
     questions,
     server,
-    tree,
 )
 from fcagraph.cli.output import NoticeHandler, notice, prepare_streams
+from fcagraph.core.reporting import log
+from fcagraph.core.wording import for_command_line
 from fcagraph.errors import FcaGraphError
-from fcagraph.reporting import log
 
 app = typer.Typer(
     help="Store concept lattices in Neo4j, keep them current, and query them.",
@@ -41,7 +42,7 @@ app = typer.Typer(
 for subject in (
     lattices,
     files,
-    tree,
+    coupling,
     edits,
     questions,
     attenuation,
@@ -91,7 +92,8 @@ def main() -> None:
     log.setLevel(logging.INFO)
     try:
         # On Windows, Typer would expand *, ~ and %X% in every argument, names and Cypher too.
-        app(prog_name="fcagraph", windows_expand_args=False)
+        with for_command_line():
+            app(prog_name="fcagraph", windows_expand_args=False)
     except FcaGraphError as error:
         notice(str(error))
         sys.exit(1)

@@ -8,10 +8,10 @@ import typer
 from fcagraph.cli.edits import describe
 from fcagraph.cli.options import BranchDecay, LeafDecay, Name, Session, with_consent, with_session
 from fcagraph.cli.output import Csv, Json, Limit, notice, print_rows
+from fcagraph.core.names import check_names
+from fcagraph.core.text import printable
 from fcagraph.errors import DuplicateNameError
-from fcagraph.names import check_names
-from fcagraph.text import printable
-from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY, check_decays
+from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY, Decays
 
 app = typer.Typer()
 
@@ -52,9 +52,9 @@ def attenuate(
 
     Example: fcagraph attenuate animals --keep 3 --save-as simple
     """
-    from fcagraph.attenuation.plot import check_plot
+    from fcagraph.drawing.attenuation_plot import check_plot
 
-    check_decays(leaf_decay, branch_decay)
+    Decays.of(leaf_decay, branch_decay)
     if apply and (steps, keep, until_concepts) == (None, None, None):
         raise typer.BadParameter("--apply needs --steps, --keep or --until-concepts.")
     if plot:

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from fcagraph.answers import MIN_CONFIDENCE
 from fcagraph.cli.navigation import few, tell_threshold
 from fcagraph.cli.options import Name, Session, with_session
 from fcagraph.cli.output import (
@@ -19,7 +18,8 @@ from fcagraph.cli.output import (
     row_limit,
     say,
 )
-from fcagraph.reporting import counted
+from fcagraph.core.text import counted
+from fcagraph.queries.findings import MIN_CONFIDENCE
 
 app = typer.Typer()
 

@@ -8,7 +8,7 @@ import typer
 
 from fcagraph.cli.options import BranchDecay, LeafDecay, Name, Session, with_session
 from fcagraph.cli.output import notice
-from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY
+from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY
 
 app = typer.Typer()
 

@@ -7,7 +7,7 @@ import typer
 
 from fcagraph.cli.options import Name, Session, with_consent, with_session
 from fcagraph.cli.output import Csv, Json, Limit, fetch_limit, notice, print_json, print_rows, say
-from fcagraph.cli.reading import with_reading_options
+from fcagraph.cli.read_options import with_reading_options
 
 if TYPE_CHECKING:
     from fcagraph.edits.change import Change

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -40,5 +40,5 @@ def export(
 
     Example: fcagraph export animals animals.graphml
     """
-    session.store[name].export(file, what and what.value, yes=yes)
+    session.store[name].export(file, cast(Any, what and what.value), yes=yes)
     notice(f"Wrote {file}.")

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from fcagraph.cli.output import Json, print_json, print_rows, say
-from fcagraph.cli.reading import with_reading_options
-from fcagraph.reporting import counted, log
+from fcagraph.cli.read_options import with_reading_options
+from fcagraph.core.reporting import log
+from fcagraph.core.text import counted
 
 app = typer.Typer()
 
@@ -24,7 +25,7 @@ def inspect(
 
     Example: fcagraph inspect people.csv --scale age=bins:18,65 --drop notes
     """
-    from fcagraph.context import Context
+    from fcagraph.api.context import Context
 
     # Here the description and the notices are the result, so they go to standard output.
     log.disabled = True

@@ -27,10 +27,10 @@ from fcagraph.cli.output import (
     print_rows,
     say,
 )
-from fcagraph.cli.reading import with_reading_options
+from fcagraph.cli.read_options import with_reading_options
+from fcagraph.core.limits import MAX_CONCEPTS
+from fcagraph.core.text import counted
 from fcagraph.errors import ConfirmationError
-from fcagraph.limits import MAX_CONCEPTS
-from fcagraph.reporting import counted
 
 app = typer.Typer()
 
@@ -76,9 +76,8 @@ def load(
 
     Example: fcagraph load examples/animals.csv
     """
-    from fcagraph.context import read_source
-    from fcagraph.names import lattice_name
-    from fcagraph.store.catalog import Source
+    from fcagraph.core.names import lattice_name
+    from fcagraph.formats.entry import read_file
 
     if (file is None) == (from_cypher is None):
         raise typer.BadParameter("Give either FILE or --from-cypher.")
@@ -86,10 +85,10 @@ def load(
         raise typer.BadParameter("With no file to name the lattice after, give --name.")
     if from_cypher is not None and reading:
         raise typer.BadParameter("The options for reading a file do not go with --from-cypher.")
-    source: Source = file or session.store.read_context(from_cypher or "")
+    source: Any = file or session.store.read_context(from_cypher or "")
     if file and not replace:
         # Read first, so that a bad file starts no server.
-        source, reading = read_source(file, reading), {}
+        source, reading = read_file(file, reading), {}
     store, dry_run = session.store, consent.pop("dry_run")
     name = lattice_name(file or "") if name is None else name
     options: dict[str, Any] = {"min_support": min_support, "max_concepts": max_concepts}

@@ -7,7 +7,7 @@ import typer
 
 from fcagraph.cli.options import Name, Parameters, Session, parse_parameters, with_session
 from fcagraph.cli.output import Csv, Json, Limit, fetch_limit, print_rows, say
-from fcagraph.reporting import counted
+from fcagraph.core.text import counted
 
 app = typer.Typer()
 

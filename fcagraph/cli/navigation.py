@@ -19,11 +19,11 @@ from fcagraph.cli.output import (
     row_limit,
     say,
 )
-from fcagraph.names import clean
-from fcagraph.reporting import counted
+from fcagraph.core.names import clean
+from fcagraph.core.text import counted
 
 if TYPE_CHECKING:
-    from fcagraph.answers import Derived, Found, Listed
+    from fcagraph.queries.findings import Derived, Found, Listed
 
 app = typer.Typer()
 

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fcagraph.cli.output import progress_bar
-from fcagraph.consent import GUARDS
-from fcagraph.reporting import Progress
+from fcagraph.core.consent import GUARDS
+from fcagraph.core.reporting import Progress
 
 if TYPE_CHECKING:
-    from fcagraph.store.catalog import Store
+    from fcagraph.api.store import Store
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The lattice.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead where something would be lost.")]
@@ -54,7 +54,7 @@ class Session:
 
     @cached_property
     def store(self) -> "Store":
-        from fcagraph.store.catalog import connect
+        from fcagraph.api.store import connect
 
         return self._stack.enter_context(connect(**self._server, progress=self.progress))
 

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fcagraph.cli.values import simplified
-from fcagraph.reporting import Progress, silent
-from fcagraph.text import guard_formula, printable
+from fcagraph.core.reporting import Progress, silent
+from fcagraph.core.text import guard_formula, printable
 
 if TYPE_CHECKING:
     import rich.progress

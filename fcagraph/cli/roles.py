@@ -17,7 +17,7 @@ from fcagraph.cli.output import (
     print_rows,
     row_limit,
 )
-from fcagraph.reporting import counted
+from fcagraph.core.text import counted
 
 app = typer.Typer()
 

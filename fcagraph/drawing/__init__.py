@@ -4,40 +4,35 @@ import unicodedata
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from fcagraph.base import BaseLattice
+from fcagraph.core.reporting import log
+from fcagraph.core.text import counted
 from fcagraph.drawing.canvas import Canvas
-from fcagraph.drawing.diagram import line_diagram
+from fcagraph.drawing.line_diagram import line_diagram
 from fcagraph.drawing.options import DEFAULT_CONCEPTS, READABLE_WIDTH, check_options, picture_format
-from fcagraph.drawing.selection import in_memory, select
-from fcagraph.drawing.tree import tree_diagram
+from fcagraph.drawing.selection import select
+from fcagraph.drawing.tree_diagram import tree_diagram
 from fcagraph.formats.atomic import atomic_write
-from fcagraph.reporting import counted, log
-from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY, check_decays
+from fcagraph.lattice.arrays import whole_lattice
+from fcagraph.lattice.build import construct, tree_couplings
+from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY, Decays
+from fcagraph.lattice.definition import Definition
 
 __all__ = ["draw", "to_svg"]
 
 
-def draw(lattice: BaseLattice, path: str | Path, **options: Any) -> None:
+class Drawable(Protocol):
+    """A lattice in memory or a stored one. It is built anew, so a picture is of one revision."""
+
+    @property
+    def definition(self) -> Definition: ...
+
+
+def draw(lattice: Drawable, path: str | Path, **options: Any) -> None:
     """Write a picture as SVG, PNG or PDF, by the path's ending, whole or not at all.
 
-    Parameters
-    ----------
-    tree
-        Draw the concept tree, coloured by coupling, in place of the line diagram.
-    labels
-        `"reduced"` names each attribute and object once; `"full"` at every concept that has it.
-    around, depth
-        Draw only what lies up to `depth` links above and below this concept. A concept is named
-        by attributes, by objects or by its id.
-    highlight
-        Mark this concept, with all above and below it.
-    max_concepts
-        Draw this many concepts at most, the most supported first. By default that is 50, and
-        a larger lattice is cut further if its picture would be too wide to read.
-    leaf_decay, branch_decay
-        As for `coupling`.
+    The options are those of a lattice's `draw` method.
     """
     format = picture_format(path)
     canvas = _compose(lattice, **options)
@@ -60,14 +55,14 @@ def draw(lattice: BaseLattice, path: str | Path, **options: Any) -> None:
         )
 
 
-def to_svg(lattice: BaseLattice, **options: Any) -> str:
+def to_svg(lattice: Drawable, **options: Any) -> str:
     """The picture that `draw` would write, as an `<svg>` element."""
     document = _compose(lattice, **options).render("svg").decode()
     return document[document.index("<svg") :]
 
 
 def _compose(
-    lattice: BaseLattice,
+    lattice: Drawable,
     *,
     tree: bool = False,
     labels: str = "reduced",
@@ -79,14 +74,18 @@ def _compose(
     branch_decay: float = BRANCH_DECAY,
 ) -> Canvas:
     check_options(labels, max_concepts, around is not None, depth)
-    check_decays(leaf_decay, branch_decay)
-    revision = in_memory(lattice)
-    table, full, limit = revision.table(), labels == "full", max_concepts or DEFAULT_CONCEPTS
+    decays, definition = Decays.of(leaf_decay, branch_decay), lattice.definition
+    diagram = construct(definition)
+    table, full, limit = (
+        whole_lattice(definition, diagram),
+        labels == "full",
+        max_concepts or DEFAULT_CONCEPTS,
+    )
     choose = partial(select, table, tree, around, depth, highlight)
     if tree:
-        return tree_diagram(choose(limit), revision.coupling(leaf_decay, branch_decay), full)
+        return tree_diagram(choose(limit), tree_couplings(definition, diagram, decays), full)
     canvas = line_diagram(choose(limit), full)
-    if max_concepts is None and len(revision) > limit:
+    if max_concepts is None and len(table.concepts.ids) > limit:
         while canvas.width > READABLE_WIDTH and limit > 12:
             limit = limit * 4 // 5
             canvas = line_diagram(choose(limit), full)

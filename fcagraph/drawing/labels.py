@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, chop_cells
 
-from fcagraph.text import printable
+from fcagraph.core.text import printable
 
 # In character cells, of which a Chinese character takes two.
 WIDTH, _LONGEST_NAME = 20, 72

@@ -6,17 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.base import BaseLattice
-from fcagraph.construction import construct
+from fcagraph.core.ids import concept_id, parse_id
+from fcagraph.core.names import Spelling, name_list, unknown
+from fcagraph.core.text import counted
 from fcagraph.errors import BelowThresholdError, InputError, UnknownNameError
-from fcagraph.ids import concept_id, parse_id
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
-from fcagraph.lattice import Lattice
-from fcagraph.names import Spelling, name_list, unknown
-from fcagraph.reporting import counted
-from fcagraph.table import Table
+from fcagraph.lattice.arrays import LatticeArrays
 
 Naming = str | Iterable[str]
 
@@ -24,54 +21,46 @@ Naming = str | Iterable[str]
 class Part(NamedTuple):
     """Concepts by their positions in the table, ascending, so that the most supported is first."""
 
-    table: Table
+    arrays: LatticeArrays
     positions: Int64s
     centre: int | None  # of a neighbourhood
     marked: int | None
     note: str  # empty if the whole lattice is there
 
 
-def in_memory(lattice: BaseLattice) -> Lattice:
-    """One revision. To build a stored lattice again is quicker than to read it."""
-    if isinstance(lattice, Lattice):
-        return lattice
-    blueprint = lattice.blueprint
-    return Lattice(blueprint, construct(blueprint))
-
-
 def select(
-    table: Table,
+    arrays: LatticeArrays,
     tree: bool,
     around: Naming | None,
     depth: int | None,
     highlight: Naming | None,
     limit: int,
 ) -> Part:
-    supports = table.concepts.supports
+    supports = arrays.concepts.supports
     total = int(np.count_nonzero(supports)) if tree else len(supports)
     noun = "tree node" if tree else "concept"
-    centre, marked = (None if it is None else locate(table, it) for it in (around, highlight))
+    centre, marked = (None if it is None else locate(arrays, it) for it in (around, highlight))
     named = [it for it in (centre, marked) if it is not None]
     if tree and any(supports[it] == 0 for it in named):
         raise InputError("That concept has no objects, so it is not in the tree.")
     if centre is None:
         positions, note = _most_supported(supports[:total], limit, noun)
     else:
-        positions, note = _neighbourhood(table, tree, centre, depth, limit, noun)
-    needed = [it for at in named for it in (ancestry(table, at) if tree else [at])]
+        positions, note = _neighbourhood(arrays, tree, centre, depth, limit, noun)
+    needed = [it for at in named for it in (ancestry(arrays, at) if tree else [at])]
     chosen, positions = len(positions), np.union1d(positions, np.array(needed, np.int64))
     if added := len(positions) - chosen:
         note += f", and {added:,} more to reach the {'ringed' if marked is None else 'marked'} one"
     left_out = total - len(positions)
     notes = [f"Showing {note}. Left out: {left_out:,} of {total:,}."] if left_out else []
-    if threshold := table.blueprint.threshold:
+    if threshold := arrays.definition.threshold:
         notes.append(f"This iceberg has no concept of fewer than {counted(threshold, 'object')}.")
-    return Part(table, positions, centre, marked, " ".join(notes))
+    return Part(arrays, positions, centre, marked, " ".join(notes))
 
 
-def locate(table: Table, naming: Naming) -> int:
+def locate(arrays: LatticeArrays, naming: Naming) -> int:
     """The position of the concept that some attributes, some objects or an id name."""
-    context, names = table.blueprint.context, name_list(naming)
+    context, names = arrays.definition.context, name_list(naming)
     attributes, objects = context.attribute_numbers, context.object_numbers
     names = [
         piece
@@ -86,7 +75,7 @@ def locate(table: Table, naming: Naming) -> int:
     elif all(name in objects for name in names):
         extent = tuple(names)
     elif len(names) == 1 and parse_id(names[0]) >= 0:
-        if (position := _position(table, names[0])) == NONE:
+        if (position := _position(arrays, names[0])) == NONE:
             raise UnknownNameError(f"No concept has the id {names[0]}, and nothing has that name.")
         return position
     else:
@@ -95,29 +84,29 @@ def locate(table: Table, naming: Naming) -> int:
                 raise unknown("attribute or object", name, (*attributes, *objects))
         raise InputError("Name a concept by attributes or by objects, not by both.")
     intent = context.intent(extent)
-    if (position := _position(table, concept_id(intent))) == NONE:
+    if (position := _position(arrays, concept_id(intent))) == NONE:
         raise BelowThresholdError(
             f"That concept has {counted(len(context.extent(intent)), 'object')}, and this iceberg "
-            f"keeps only those with at least {table.blueprint.threshold:,}."
+            f"keeps only those with at least {arrays.definition.threshold:,}."
         )
     return position
 
 
-def parent_positions(table: Table, positions: Int64s) -> Int64s:
-    return find_all(table.by_id, table.concepts.parents[positions])
+def parent_positions(arrays: LatticeArrays, positions: Int64s) -> Int64s:
+    return find_all(arrays.by_id, arrays.concepts.parents[positions])
 
 
-def ancestry(table: Table, position: int) -> list[int]:
+def ancestry(arrays: LatticeArrays, position: int) -> list[int]:
     """A tree node, its parent, and so on to the root."""
     path = []
     while position != NONE:
         path.append(position)
-        position = int(parent_positions(table, np.array([position]))[0])
+        position = int(parent_positions(arrays, np.array([position]))[0])
     return path
 
 
-def _position(table: Table, id: str) -> int:
-    return int(find_all(table.by_id, np.array([int(id)]))[0])
+def _position(arrays: LatticeArrays, id: str) -> int:
+    return int(find_all(arrays.by_id, np.array([int(id)]))[0])
 
 
 def _most_supported(supports: Int64s, limit: int, noun: str) -> tuple[Int64s, str]:
@@ -134,13 +123,13 @@ def _most_supported(supports: Int64s, limit: int, noun: str) -> tuple[Int64s, st
 
 
 def _neighbourhood(
-    table: Table, tree: bool, centre: int, depth: int | None, limit: int, noun: str
+    arrays: LatticeArrays, tree: bool, centre: int, depth: int | None, limit: int, noun: str
 ) -> tuple[Int64s, str]:
     """The nearest concepts first; at one distance, the most supported above and below in turn."""
-    concepts = table.concepts
+    concepts = arrays.concepts
     if tree:
         lower = np.arange(len(concepts.ids))
-        upper = parent_positions(table, lower)
+        upper = parent_positions(arrays, lower)
     else:
         lower, upper = concepts.lower, concepts.upper
 

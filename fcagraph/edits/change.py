@@ -1,14 +1,21 @@
 """The result of an edit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from fcagraph.context.difference import Difference
+from fcagraph.core.consent import Attachments
+from fcagraph.core.names import nearest
+from fcagraph.core.reporting import log
+from fcagraph.core.results import Results
+from fcagraph.core.text import counted
 from fcagraph.edits.delta import Delta
-from fcagraph.edits.difference import Difference
-from fcagraph.records import Attachments, Concept, Link
-from fcagraph.reporting import counted
-from fcagraph.table import concept_records, id_texts, link_records, optional_ids
+from fcagraph.lattice.arrays import concept_records, id_texts, link_records, optional_ids
+from fcagraph.lattice.concepts import Concept, Link
+
+_HINTS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,36 +61,38 @@ class Change:
     summary: str
     difference: Difference
     delta: Delta
-    attachments: Attachments = Attachments()  # noqa: RUF009
+    attachments: Attachments = Attachments()
 
     @cached_property
-    def created(self) -> list[Concept]:
-        return concept_records(self.delta.after, self.delta.created)
+    def created(self) -> Results[Concept]:
+        return Results(concept_records(self.delta.after, self.delta.created), Concept)
 
     @cached_property
-    def removed(self) -> list[Concept]:
-        return concept_records(self.delta.before, self.delta.removed)
+    def removed(self) -> Results[Concept]:
+        return Results(concept_records(self.delta.before, self.delta.removed), Concept)
 
     @cached_property
-    def modified(self) -> list[Modification]:
+    def modified(self) -> Results[Modification]:
         delta = self.delta
         old = concept_records(delta.before, delta.old[delta.modified])
-        return list(map(Modification, old, concept_records(delta.after, delta.modified)))
+        return Results(
+            map(Modification, old, concept_records(delta.after, delta.modified)), Modification
+        )
 
     @cached_property
-    def links_added(self) -> list[Link]:
-        return link_records(self.delta.after, *self.delta.new_links)
+    def links_added(self) -> Results[Link]:
+        return Results(link_records(self.delta.after, *self.delta.new_links), Link)
 
     @cached_property
-    def links_removed(self) -> list[Link]:
-        return link_records(self.delta.before, *self.delta.old_links)
+    def links_removed(self) -> Results[Link]:
+        return Results(link_records(self.delta.before, *self.delta.old_links), Link)
 
     @cached_property
-    def moved(self) -> list[Move]:
+    def moved(self) -> Results[Move]:
         delta, now = self.delta, self.delta.after.concepts
         old_parents = delta.before.concepts.parents[delta.old[delta.moved]]
         parents = (optional_ids(old_parents), optional_ids(now.parents[delta.moved]))
-        return list(map(Move, id_texts(now.ids[delta.moved]), *parents))
+        return Results(map(Move, id_texts(now.ids[delta.moved]), *parents), Move)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -104,6 +113,16 @@ class Change:
         lists = {name: getattr(self, name) for name in self.counts}
         return head | {"difference": vars(self.difference), "attachments": self.attachments} | lists
 
+    def tell_new_attributes(self) -> None:
+        """Point out the attributes that came with objects, since one may be a misspelling."""
+        added = self.difference.added_attributes
+        for name in added[:_HINTS]:
+            close = _misspelt(name, self.delta.before.definition.context.attributes)
+            hint = f" It is close to {close[0]!r}." if close else ""
+            log.warning("The attribute %r is new.%s", name, hint)
+        if len(added) > _HINTS:
+            log.warning("That makes %s in all.", counted(len(added), "new attribute"))
+
     def __bool__(self) -> bool:
         return bool(self.difference)
 
@@ -117,3 +136,13 @@ class Change:
 
     def __repr__(self) -> str:
         return f"<Change: {self.summary}: {self}>"
+
+
+def _misspelt(name: str, known: Sequence[str]) -> list[str]:
+    """The known names that this one is close to. Among the values of one column, such as
+    `colour=red`, all names start alike, so only the value is compared."""
+    column, equals, value = name.partition("=")
+    start = column + equals
+    if equals and (values := [it.removeprefix(start) for it in known if it.startswith(start)]):
+        return [start + it for it in nearest(value, values, cutoff=0.75)]
+    return nearest(name, known, cutoff=0.75)

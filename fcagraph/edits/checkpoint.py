@@ -3,43 +3,46 @@
 import json
 import zlib
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
-from fcagraph.blueprint import Blueprint
-from fcagraph.context import Context
-from fcagraph.edits.difference import Difference
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.context.difference import Difference
+from fcagraph.lattice.definition import Definition
 
 
-def encode(blueprint: Blueprint) -> bytes:
+def encode(definition: Definition) -> bytes:
     """Compressed JSON. Part of the stored format."""
-    context = blueprint.context
+    context = definition.context
     document = {
         "objects": context.objects,
         "attributes": context.attributes,
         "sizes": np.diff(context.offsets).tolist(),
         "crosses": context.crosses.tolist(),
-        "settings": blueprint.settings,
+        "settings": definition.stored(),
     }
     return zlib.compress(json.dumps(document, separators=(",", ":")).encode(), 1)
 
 
-def decode(data: bytes) -> Blueprint:
+def decode(data: bytes) -> Definition:
     document = json.loads(zlib.decompress(data))
     offsets = np.cumsum([0, *document["sizes"]], dtype=np.int64)
     crosses = np.array(document["crosses"], np.int32)
-    context = Context.trusted(document["objects"], document["attributes"], offsets, crosses, {})
-    return Blueprint.from_settings(context, document["settings"])
+    context = CrossTable(
+        tuple(document["objects"]), tuple(document["attributes"]), offsets, crosses
+    )
+    return Definition(context).with_stored(context, document["settings"])
 
 
-def replay(start: Blueprint, differences: Iterable[Difference]) -> Blueprint:
+def replay(start: Definition, differences: Iterable[Difference]) -> Definition:
     """The revision that these differences lead to, at the cost of what they hold.
 
     Each fact of a difference is made true, whatever was there before. So replaying the history
     over a damaged context mends whatever the history mentions.
     """
     rows = {name: set(row) for name, row in start.context.rows()}
-    attributes, settings = dict.fromkeys(start.context.attributes), start.settings
+    attributes, settings = dict.fromkeys(start.context.attributes), dict[str, Any]()
     for it in differences:
         for name, row in it.removed_crosses.items():
             rows.setdefault(name, set()).difference_update(row)
@@ -57,5 +60,7 @@ def replay(start: Blueprint, differences: Iterable[Difference]) -> Blueprint:
         for name, row in it.added_crosses.items():
             rows.setdefault(name, set()).update(row)
         settings |= it.new_settings
-    context = Context({name: attributes.keys() & row for name, row in rows.items()}, attributes)
-    return Blueprint.from_settings(context, settings)
+    context = CrossTable.of(
+        {name: attributes.keys() & row for name, row in rows.items()}, attributes
+    )
+    return start.with_stored(context, settings)

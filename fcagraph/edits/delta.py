@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.construction import construct
-from fcagraph.edits.columns import column_edit
-from fcagraph.edits.rows import row_edit, swapped_attributes
+from fcagraph.core.ids import ID_MASK
+from fcagraph.edits.attribute_edits import column_edit
+from fcagraph.edits.row_edits import row_edit, swapped_attributes
 from fcagraph.edits.transition import Transition
 from fcagraph.errors import TooLargeError
-from fcagraph.ids import ID_MASK
 from fcagraph.kernel.compiled import Flags, Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
 from fcagraph.kernel.lists import sums
-from fcagraph.table import Table, tabulate, whole_table
+from fcagraph.lattice.arrays import LatticeArrays, tabulate, whole_lattice
+from fcagraph.lattice.build import construct
 
 # Evaluating a concept against the context costs several times what building it does. Past this
 # share of the lattice, and this size, building both versions whole is cheaper.
@@ -24,8 +24,8 @@ _REGION_SHARE, _SMALL_REGION = 3, 10_000
 class Delta(NamedTuple):
     """Positions in two tables. Fields that start with `old`, and `removed`, are in `before`."""
 
-    before: Table
-    after: Table
+    before: LatticeArrays
+    after: LatticeArrays
     old: Int64s  # for each concept afterwards, the same node before, or NONE
     created: Int64s
     removed: Int64s
@@ -84,7 +84,7 @@ def compute_delta(transition: Transition, concepts: int) -> Delta:
     )
 
 
-def _tables(transition: Transition, concepts: int) -> tuple[Table, Table]:
+def _tables(transition: Transition, concepts: int) -> tuple[LatticeArrays, LatticeArrays]:
     before, after, difference = transition.before, transition.after, transition.difference
     if before.min_support == after.min_support and before.context.objects and after.context.objects:
         marked = _marked_rows(transition)
@@ -100,8 +100,8 @@ def _tables(transition: Transition, concepts: int) -> tuple[Table, Table]:
             return tabulate(before, was), tabulate(after, now)
         except TooLargeError:
             pass
-    whole = whole_table(after, construct(after))
-    return whole_table(before, construct(before)), whole
+    whole = whole_lattice(after, construct(after))
+    return whole_lattice(before, construct(before)), whole
 
 
 def _marked_rows(transition: Transition) -> Flags:
@@ -129,7 +129,7 @@ def _only_columns(transition: Transition) -> bool:
     )
 
 
-def _match(transition: Transition, before: Table, after: Table) -> Int64s:
+def _match(transition: Transition, before: LatticeArrays, after: LatticeArrays) -> Int64s:
     """Pair the concepts that are the same node: those that agree on the attributes that stay.
 
     Where several do, the one with the most objects stands for them.
@@ -152,8 +152,8 @@ def _match(transition: Transition, before: Table, after: Table) -> Int64s:
     return old
 
 
-def _label_ids(table: Table) -> Int64s:
-    return (table.concepts.ids - np.maximum(table.concepts.parents, 0)) & ID_MASK
+def _label_ids(arrays: LatticeArrays) -> Int64s:
+    return (arrays.concepts.ids - np.maximum(arrays.concepts.parents, 0)) & ID_MASK
 
 
 def _missing(keys: Int64s, others: Int64s) -> Int64s:

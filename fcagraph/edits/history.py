@@ -2,18 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
-from fcagraph.blueprint import Blueprint
-from fcagraph.edits.difference import Difference
-from fcagraph.records import Info
+from fcagraph.context.difference import Difference
+from fcagraph.lattice.concepts import Info
+from fcagraph.lattice.definition import Definition
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """A line of a lattice's log."""
+
+    number: int
+    time: datetime
+    summary: str
 
 
 class Marks(NamedTuple):
-    """Two earlier revisions, or the revision itself."""
+    """The revision that `undo` reverts next, and the last one that came from the source."""
 
-    undoable: int  # the one that `undo` would revert next; 0 if none is left
-    baseline: int  # the last one that came from the source, by a load or a sync
+    undoable: int  # 0 if none is left
+    baseline: int  # made by a load or a sync
 
 
 FIRST_MARKS = Marks(undoable=0, baseline=1)
@@ -31,14 +41,14 @@ class Entry(NamedTuple):
 class Head:
     """A lattice's latest revision: all that an edit needs to know."""
 
-    blueprint: Blueprint
+    definition: Definition
     revision: int
     concepts: int
     links: int
     marks: Marks
 
     def info(self, name: str | None) -> Info:
-        blueprint, context = self.blueprint, self.blueprint.context
+        definition, context = self.definition, self.definition.context
         return Info(
             name,
             self.revision,
@@ -47,8 +57,8 @@ class Head:
             context.incidences,
             self.concepts,
             self.links,
-            blueprint.min_support,
-            blueprint.pinned is not None,
+            definition.min_support,
+            definition.pinned is not None,
         )
 
 

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from fcagraph.construction import construct
+from fcagraph.core.ids import collision
 from fcagraph.edits.propose import Proposal
-from fcagraph.ids import collision
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import CONCEPTS, NONE, Diagram, grown, with_room
 from fcagraph.kernel.index import Index, find_all, index_ids
 from fcagraph.kernel.lists import take
-from fcagraph.kernel.tree import top_down
+from fcagraph.kernel.traversal import top_down
 from fcagraph.kernel.update import (
     compacted,
     connect_concepts,
@@ -17,7 +16,8 @@ from fcagraph.kernel.update import (
     renumber_attributes,
     write_concepts,
 )
-from fcagraph.table import Concepts, index_diagram
+from fcagraph.lattice.arrays import Concepts, index_diagram
+from fcagraph.lattice.build import construct
 
 # Edits leave dead entries behind. They are cleared out once they outweigh the live ones this much.
 _SLACK, _SMALL = 4, 10_000
@@ -31,8 +31,8 @@ def patch(diagram: Diagram, index: Index, proposal: Proposal) -> tuple[Diagram, 
     if ((was.supports[delta.old[kept]] > 0) != (now.supports[kept] > 0)).any():
         # The bottom joins or leaves the diagram. A row that has every attribute lies under every
         # concept, so this edit has worked out the whole lattice anyway.
-        diagram = construct(head.blueprint)
-        return diagram, index_diagram(diagram, head.blueprint.hashes)
+        diagram = construct(head.definition)
+        return diagram, index_diagram(diagram, head.definition.hashes)
 
     def with_objects(*parts: Int64s) -> Int64s:
         positions = np.concatenate(parts)
@@ -67,8 +67,8 @@ def patch(diagram: Diagram, index: Index, proposal: Proposal) -> tuple[Diagram, 
     write_concepts(diagram, index, old_ids, ids, now.supports[written])
     connect_concepts(diagram, index, lower, upper, now.ids[placed], now.parents[placed], labels)
 
-    attributes = len(head.blueprint.hashes)
+    attributes = len(head.definition.hashes)
     if diagram.used.sum() > _SLACK * (2 * head.concepts + head.links + attributes) + _SMALL:
         diagram = compacted(diagram, top_down(diagram), attributes)
-        index = index_diagram(diagram, head.blueprint.hashes)
+        index = index_diagram(diagram, head.definition.hashes)
     return diagram, index

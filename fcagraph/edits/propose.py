@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from fcagraph.core.text import counted
+from fcagraph.core.wording import option
 from fcagraph.edits.change import Change
 from fcagraph.edits.delta import compute_delta
 from fcagraph.edits.history import Entry, Head, History, Plan
 from fcagraph.edits.transition import Transition, apply
 from fcagraph.errors import TooLargeError
-from fcagraph.reporting import counted
 
 
 class Proposal(NamedTuple):
@@ -24,7 +25,7 @@ class Proposal(NamedTuple):
 
 def propose(head: Head, history: History, plan: Plan) -> Proposal:
     entry = plan(head, history)
-    transition = apply(head.blueprint, entry.difference)
+    transition = apply(head.definition, entry.difference)
     limit = transition.after.max_concepts
     try:
         delta = compute_delta(transition, head.concepts)
@@ -34,7 +35,7 @@ def propose(head: Head, history: History, plan: Plan) -> Proposal:
     except TooLargeError as error:
         raise TooLargeError(
             f"{str(error).replace('has', 'would have', 1)} Nothing was changed. To make this edit, "
-            "load the data again with a higher --min-support or --max-concepts."
+            f"load the data again with a higher {option('min_support')} or {option('max_concepts')}"
         ) from None
     links = head.links + len(delta.new_links[0]) - len(delta.old_links[0])
     change = Change(head.revision, False, entry.summary, entry.difference, delta)

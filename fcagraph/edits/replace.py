@@ -2,86 +2,86 @@
 
 import io
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from fcagraph.blueprint import Blueprint
-from fcagraph.context import Context, Loaded, read_source
-from fcagraph.edits.difference import between
+from fcagraph.context.settings import Settings
+from fcagraph.core.reporting import log
+from fcagraph.core.text import counted
+from fcagraph.core.wording import option
 from fcagraph.edits.history import Entry, Head, Marks
 from fcagraph.errors import InputError
+from fcagraph.formats.dataset import Dataset
+from fcagraph.formats.entry import read_file
 from fcagraph.formats.source import Readable, open_source, source_name
-from fcagraph.formats.stored import accepted_query
-from fcagraph.reporting import counted, log
+from fcagraph.lattice.definition import Definition
 
 
-class Overrides(NamedTuple):
-    """The settings that the user gave. None leaves one open."""
+class LoadRequest(NamedTuple):
+    source: Dataset | Readable
+    reading: Mapping[str, Any]  # the options for reading a file
+    settings: Settings
+    replace: bool
+    fresh: bool
 
-    min_support: int | str | None = None
-    max_concepts: int | None = None
-    order: Iterable[str] | None = None
+    def resolve(self, old: Definition | None) -> tuple[Dataset, Definition]:
+        """Read the source, and decide what lattice to make of it."""
+        source, old = self.source, None if self.fresh else old
+        if not isinstance(source, Dataset):
+            dataset, fits = _read(source, self.reading, old)
+        elif self.reading:
+            raise InputError("The options for reading go with a file, and this source is not one.")
+        else:
+            dataset, fits = source, old is not None and _fits(source, old)
+        dataset.tell()
+        return dataset, self._define(dataset, old, fits)
+
+    def _define(self, dataset: Dataset, old: Definition | None, fits: bool) -> Definition:
+        """Each setting comes from the user, else from the source, else from `old` if that fits."""
+        settings = self.settings.over(dataset.settings or Settings())
+        if old is None:
+            return Definition.of(dataset, settings)
+        if dataset.provenance.repeats_query_of(old.provenance):
+            dataset = replace(
+                dataset, provenance=replace(dataset.provenance, cypher=old.provenance.cypher)
+            )
+        if dataset.settings:
+            return Definition.of(dataset, settings.over(Settings(max_concepts=old.max_concepts)))
+        if fits:
+            order = old.pinned and [
+                it for it in old.pinned if it in dataset.context.attribute_numbers
+            ]
+            settings = settings.over(replace(old.settings, order=order))
+        definition = Definition.of(dataset, settings)
+        _tell(old, definition, fits, from_file=not isinstance(self.source, Dataset))
+        return definition
 
 
-def plan_load(
-    source: Readable | Loaded | Context | Blueprint,
-    reading: Mapping[str, Any],
-    overrides: Overrides,
-    old: Blueprint | None,
-) -> Blueprint:
-    """Each setting comes from the user, else from the source, else from `old` if that fits."""
-    kept = False
-    settings: dict[str, Any]
-    if reading and isinstance(source, Context | Blueprint):
-        raise InputError("The options for reading go with a file, and this source is not one.")
-    if isinstance(source, Blueprint):
-        context = source.context
-        settings = source.backup_settings | {"max_concepts": source.max_concepts}
-    elif isinstance(source, Context):
-        context, settings = source, {}
-        kept = old is not None and _fits(source, old.context)
-    else:
-        (context, settings), kept = _read(source, reading, old)
-        context.tell()
-        if old and context.reading.get("cypher", "") == accepted_query(old.context.reading):
-            context.reading = {k: v for k, v in context.reading.items() if k != "named"}
-    if old and kept:
-        order = old.pinned and [name for name in old.pinned if name in context.attribute_numbers]
-        settings = {"min_support": old.min_support, "order": order} | settings
-        settings.setdefault("max_concepts", old.max_concepts)
-    given = {key: value for key, value in overrides._asdict().items() if value is not None}
-    blueprint = Blueprint.of(context, **settings | given)
-    if old and not isinstance(source, Blueprint):
-        _tell(old, blueprint, kept, from_file=not isinstance(source, Context))
-    return blueprint
-
-
-def replacement(head: Head, blueprint: Blueprint) -> Entry:
-    difference, revision = between(head.blueprint, blueprint), head.revision + 1
+def replacement(head: Head, definition: Definition) -> Entry:
+    difference, revision = head.definition.difference_to(definition), head.revision + 1
     return Entry(f"replace: {difference}", difference, Marks(revision, revision))
 
 
 def _read(
-    source: Readable | Loaded, options: Mapping[str, Any], old: Blueprint | None
-) -> tuple[Loaded, bool]:
+    source: Readable, options: Mapping[str, Any], old: Definition | None
+) -> tuple[Dataset, bool]:
     """Read the file as the old one was read if it fits, and say whether it did."""
-    if isinstance(source, Loaded):
-        return source, False
     if old is None:
-        return read_source(source, options), False
+        return read_file(source, options), False
     if source == "-" or hasattr(source, "read"):
         # A stream can be read only once.
         name, source = source_name(source), io.BytesIO(open_source(source).data)
         source.name = name
 
-    def attempt(**more: Any) -> Loaded:
+    def attempt(**more: Any) -> Dataset:
         if isinstance(source, io.BytesIO):
             source.seek(0)
-        return read_source(source, {**options, **more})
+        return read_file(source, {**options, **more})
 
-    earlier = old.context.reading
+    earlier = old.provenance.to_json()
     try:
-        loaded = attempt(like={} if "cypher" in earlier else earlier)
-        if _fits(loaded.context, old.context) and not _exposed(loaded, earlier, options):
+        loaded = attempt(like=earlier)
+        if _fits(loaded, old) and not _exposed(loaded, earlier, options):
             return loaded, True
         misfit = "It shares few attributes with the lattice."
     except InputError as error:
@@ -97,7 +97,7 @@ def _listed(option: str | Iterable[str] | None) -> list[str]:
     return [option] if isinstance(option, str) else list(map(str, option or ()))
 
 
-def _exposed(new: Loaded, earlier: Mapping[str, Any], options: Mapping[str, Any]) -> list[str]:
+def _exposed(new: Dataset, earlier: Mapping[str, Any], options: Mapping[str, Any]) -> list[str]:
     """The columns that were left out before, and that would now be stored though nobody asked.
 
     A column may have been left out because it is secret, so it stays out even if the rest of the
@@ -106,7 +106,7 @@ def _exposed(new: Loaded, earlier: Mapping[str, Any], options: Mapping[str, Any]
     if new.settings:
         return []  # A backup is restored as it is.
     reading, left_out = (
-        new.context.reading,
+        new.provenance.recipe,
         {*earlier.get("left_out", ()), *earlier.get("drop", ())},
     )
     if "object" in earlier:
@@ -119,16 +119,21 @@ def _exposed(new: Loaded, earlier: Mapping[str, Any], options: Mapping[str, Any]
     return [name for name in stored if name.casefold() in unwanted]
 
 
-def _fits(new: Context, old: Context) -> bool:
+def _fits(dataset: Dataset, earlier: Definition) -> bool:
     """Whether this is another version of the same data: with its columns, or most attributes."""
-    columns = set(old.reading.get("scales", ()))
-    if old.reading.get("header") and columns and columns <= set(new.reading.get("scales", ())):
+    recipe, new, old = earlier.provenance.recipe, dataset.context, earlier.context
+    columns = set(recipe.get("scales", ()))
+    if (
+        recipe.get("header")
+        and columns
+        and columns <= set(dataset.provenance.recipe.get("scales", ()))
+    ):
         return True
     shared = len(new.attribute_numbers.keys() & old.attributes)
     return 2 * shared >= min(len(new.attributes), len(old.attributes))
 
 
-def _tell(old: Blueprint, new: Blueprint, kept: bool, from_file: bool) -> None:
+def _tell(old: Definition, new: Definition, kept: bool, from_file: bool) -> None:
     if not kept:
         log.warning(
             "The new data does not fit the stored reading, so this starts afresh: the old scales, "
@@ -141,4 +146,4 @@ def _tell(old: Blueprint, new: Blueprint, kept: bool, from_file: bool) -> None:
     if new.pinned is not None and old.pinned is not None:
         parts.append("the pinned order")
     if parts:
-        log.info("Keeping %s. --fresh starts afresh.", "; ".join(parts))
+        log.info("Keeping %s. %s starts afresh.", "; ".join(parts), option("fresh", True))

@@ -1,18 +1,21 @@
 """Check each kind of request against the present context, and say what difference it makes."""
 
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable
 from itertools import count
 
-from fcagraph.blueprint import Blueprint
-from fcagraph.context import Context
-from fcagraph.edits.difference import Difference
+from fcagraph.context.difference import Difference
+from fcagraph.core.names import Spelling, check_names, clean, one_name, unknown
+from fcagraph.core.wording import either
 from fcagraph.errors import DuplicateNameError, InputError
-from fcagraph.names import Spelling, check_names, clean, unknown
+from fcagraph.formats.dataset import Dataset
+from fcagraph.formats.provenance import RowNames
+from fcagraph.lattice.definition import Definition
 
 
-def add_objects(blueprint: Blueprint, rows: Context) -> Difference:
-    context, names = blueprint.context, list(rows.objects)
-    if not rows.reading.get("named", True):
+def add_objects(definition: Definition, dataset: Dataset) -> Difference:
+    context, rows = definition.context, dataset.context
+    names = list(rows.objects)
+    if dataset.provenance.row_names is RowNames.NUMBERED:
         names = fresh_numbers(len(names), context.object_numbers)
     _check_new("object", names, context.object_numbers)
     crosses = {name: list(row) for name, (_, row) in zip(names, rows.rows(), strict=True) if row}
@@ -20,32 +23,32 @@ def add_objects(blueprint: Blueprint, rows: Context) -> Difference:
     return Difference(added_objects=names, added_attributes=attributes, added_crosses=crosses)
 
 
-def remove_objects(blueprint: Blueprint, names: list[str]) -> Difference:
-    names = blueprint.context.object_spelling.all(names)
-    rows = map(blueprint.context.row, blueprint.context.number_objects(names))
+def remove_objects(definition: Definition, names: list[str]) -> Difference:
+    names = definition.context.object_spelling.all(names)
+    rows = map(definition.context.row, definition.context.number_objects(names))
     crosses = {name: list(row) for name, row in zip(names, rows, strict=True) if row}
     return Difference(removed_objects=names, removed_crosses=crosses)
 
 
-def add_attribute(blueprint: Blueprint, name: str, objects: list[str]) -> Difference:
-    context = blueprint.context
+def add_attribute(definition: Definition, name: str, objects: list[str]) -> Difference:
+    context = definition.context
     name, objects = context.attribute_spelling.of(name), context.object_spelling.all(objects)
     _check_new("attribute", [name], context.attribute_numbers)
     context.number_objects(objects)
     return Difference(added_attributes=[name], added_crosses={owner: [name] for owner in objects})
 
 
-def remove_attributes(blueprint: Blueprint, names: list[str]) -> Difference:
-    names = blueprint.context.attribute_spelling.all(names)
+def remove_attributes(definition: Definition, names: list[str]) -> Difference:
+    names = definition.context.attribute_spelling.all(names)
     crosses: dict[str, list[str]] = {}
     for name in names:
-        for owner in blueprint.context.extent([name]):
+        for owner in definition.context.extent([name]):
             crosses.setdefault(owner, []).append(name)
     return Difference(removed_attributes=names, removed_crosses=crosses)
 
 
-def set_crosses(blueprint: Blueprint, name: str, add: list[str], remove: list[str]) -> Difference:
-    context = blueprint.context
+def set_crosses(definition: Definition, name: str, add: list[str], remove: list[str]) -> Difference:
+    context = definition.context
     name = context.object_spelling.of(name)
     add, remove = map(context.attribute_spelling.all, (add, remove))
     row = set(context.row(*context.number_objects([name])))
@@ -61,27 +64,29 @@ def set_crosses(blueprint: Blueprint, name: str, add: list[str], remove: list[st
     )
 
 
-def rename(blueprint: Blueprint, old: str, new: str) -> Difference:
-    context = blueprint.context
+def rename(definition: Definition, old: str, new: str) -> Difference:
+    context = definition.context
+    old = one_name("object or attribute", old)
     is_object = context.object_spelling.of(old) in context.object_numbers
     is_attribute = context.attribute_spelling.of(old) in context.attribute_numbers
     if is_object and is_attribute:
-        raise InputError(f"{old!r} is an object and an attribute. Give --object or --attribute.")
+        remedy = either("Give --object or --attribute", "Call rename_object or rename_attribute")
+        raise InputError(f"{old!r} is an object and an attribute. {remedy}.")
     if not is_object and not is_attribute:
         raise unknown("object or attribute", old, context.objects + context.attributes)
-    return (rename_object if is_object else rename_attribute)(blueprint, old, new)
+    return (rename_object if is_object else rename_attribute)(definition, old, new)
 
 
-def rename_object(blueprint: Blueprint, old: str, new: str) -> Difference:
-    context = blueprint.context
+def rename_object(definition: Definition, old: str, new: str) -> Difference:
+    context = definition.context
     old = context.objects[context.number_objects([old])[0]]
     new = _new_name(old, new, context.object_spelling)
     _check_new("object", [new], context.object_numbers)
     return Difference(renamed_objects={old: new})
 
 
-def rename_attribute(blueprint: Blueprint, old: str, new: str) -> Difference:
-    context = blueprint.context
+def rename_attribute(definition: Definition, old: str, new: str) -> Difference:
+    context = definition.context
     old = context.attributes[context.number_attributes([old])[0]]
     new = _new_name(old, new, context.attribute_spelling)
     _check_new("attribute", [new], context.attribute_numbers)
@@ -94,31 +99,20 @@ def _new_name(old: str, new: str, spelling: Spelling) -> str:
     return clean(new) if spelt == old else spelt
 
 
-def as_spelt(rows: Context | Mapping[str, Iterable[str]], lattice: Context) -> Context:
-    """New rows, in which the names that the lattice knows are spelt as it spells them."""
-    objects, attributes = lattice.object_spelling, lattice.attribute_spelling
-    if isinstance(rows, Context):
-        names = objects.align(rows.objects), attributes.align(rows.attributes)
-        return Context.trusted(*names, rows.offsets, rows.crosses, rows.reading)
-    spelt = list(map(objects.of, rows))
-    check_names("object", spelt)
-    return Context(dict(zip(spelt, map(attributes.all, rows.values()), strict=True)))
+def reorder(definition: Definition, first: Iterable[str] | None) -> Difference:
+    pinned = None if first is None else definition.order_starting_with(first)
+    return definition.changing(Difference(), pinned=pinned)
 
 
-def reorder(blueprint: Blueprint, first: Iterable[str] | None) -> Difference:
-    pinned = None if first is None else list(blueprint.order_starting_with(first))
-    return Difference().with_settings(blueprint, pinned=pinned)
-
-
-def keep_order(blueprint: Blueprint, difference: Difference) -> Difference:
+def keep_order(definition: Definition, difference: Difference) -> Difference:
     """Carry a pinned order over a change of attributes. New ones go last."""
     removed, renamed = set(difference.removed_attributes), difference.renamed_attributes
     added = difference.added_attributes
-    settled = blueprint.pinned is None or "pinned" in difference.new_settings
+    settled = definition.pinned is None or "pinned" in difference.new_settings
     if settled or not (removed or renamed or added):
         return difference
-    kept = [renamed.get(name, name) for name in blueprint.pinned or () if name not in removed]
-    return difference.with_settings(blueprint, pinned=kept + added)
+    kept = [renamed.get(name, name) for name in definition.pinned or () if name not in removed]
+    return definition.changing(difference, pinned=(*kept, *added))
 
 
 def fresh_numbers(wanted: int, taken: Collection[str]) -> list[str]:

@@ -1,55 +1,67 @@
 """Make a lattice match a new version of its source."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from fcagraph.blueprint import Blueprint
-from fcagraph.consent import Consent, Guard
-from fcagraph.context import Context
-from fcagraph.edits.difference import Difference, between
-from fcagraph.edits.follow import FATES
-from fcagraph.edits.history import Entry, Head, History, Marks
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.context.difference import Difference, between
+from fcagraph.core.consent import Consent, Guard
+from fcagraph.edits.checkpoint import replay
+from fcagraph.edits.history import Entry, Head, History, Marks, Plan
+from fcagraph.edits.plans import Incoming, as_spelt
 from fcagraph.edits.requests import fresh_numbers, keep_order
-from fcagraph.edits.transition import apply
+from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.naming import base_name, unique_name
-from fcagraph.formats.stored import accepted_query
+from fcagraph.formats.provenance import Provenance, Renames, RowNames
+from fcagraph.lattice.definition import Definition
 
 # Losing more than this share of the objects or crosses looks like a truncated export.
 _SUSPECT_LOSS = 1 / 5
 
 
-def plan_sync(head: Head, history: History, source: Context, consent: Consent) -> Entry:
-    current = baseline = head.blueprint
-    for entry in reversed(history(head.marks.baseline + 1, head.revision)):
-        baseline = apply(baseline, entry.difference.reversed()).after
-    names = match_rows(source, current.context, baseline.context)
-    reading = _next_reading(current.context.reading, source.reading)
-    target = Context.trusted(names, source.attributes, source.offsets, source.crosses, reading)
-    difference = keep_order(current, between(current, replace(current, context=target)))
-    consent.require("This sync", dict(_losses(current, baseline, difference)))
-    return Entry(f"sync: {difference}", difference, Marks(head.revision + 1, head.revision + 1))
+def syncing(rows: Incoming, consent: Consent) -> Plan:
+    def plan(head: Head, history: History) -> Entry:
+        current = baseline = head.definition
+        if edits := history(head.marks.baseline + 1, head.revision):
+            baseline = replay(current, (entry.difference.reversed() for entry in reversed(edits)))
+        source = as_spelt(rows, current.context)
+        names = match_rows(source, current.context, baseline.context)
+        context = replace(source.context, objects=tuple(names))
+        provenance = _next_provenance(current.provenance, source.provenance)
+        target = replace(current, context=context, provenance=provenance)
+        difference = keep_order(current, current.difference_to(target))
+        consent.require("This sync", dict(_losses(current, baseline, difference)))
+        return Entry(f"sync: {difference}", difference, Marks(head.revision + 1, head.revision + 1))
+
+    return plan
 
 
-def _next_reading(old: Mapping[str, Any], new: Mapping[str, Any]) -> Mapping[str, Any]:
+def _next_provenance(old: Provenance, new: Provenance) -> Provenance:
     """A source that needed no scaling, such as an export, says nothing of how to read the next."""
-    recipe = {"scales", "cypher"}
-    unscaled = recipe.isdisjoint(new) and not recipe.isdisjoint(old)
+
+    def is_scaled(it: Provenance) -> bool:
+        return "scales" in it.recipe or it.cypher is not None
+
+    unscaled = is_scaled(old) and not is_scaled(new)
     # An export to a spreadsheet has scales, but they only take each column as it is.
-    exported = new.get("shape") == "cross" and old and old.get("shape") != "cross"
-    kept = {key: value for key, value in old.items() if key != FATES}
-    # A backup of this lattice repeats the query that the user has accepted already.
-    same_query = "cypher" in new and new["cypher"] == accepted_query(old)
-    return kept if not new or unscaled or exported or same_query else new
+    exported = new.recipe.get("shape") == "cross" and old and old.recipe.get("shape") != "cross"
+    if not new or unscaled or exported or new.repeats_query_of(old):
+        return replace(old, renames=Renames())
+    return new
 
 
-def match_rows(source: Context, *versions: Context) -> list[str]:
-    """Names for the source's rows. Unnamed and same-named rows take the name of a known row with
-    the same content, from the first of `versions` that has one."""
-    if "named" not in source.reading:
+def match_rows(dataset: Dataset, *versions: CrossTable) -> list[str]:
+    """Names for the source's rows.
+
+    A row that has no name, or shares its name with others, takes the name of a known row with the
+    same content. That comes from the first of `versions` that has such a row.
+    """
+    source, row_names = dataset.context, dataset.provenance.row_names
+    if row_names is RowNames.EXACT:
         return list(source.objects)
-    named, rows = source.reading["named"], list(source.rows())
+    named, rows = row_names is RowNames.NAMED, list(source.rows())
     names, used = [""] * len(rows), set[str]()
 
     def family(name: str) -> str:
@@ -89,7 +101,7 @@ def match_rows(source: Context, *versions: Context) -> list[str]:
 
 
 def _losses(
-    current: Blueprint, baseline: Blueprint, difference: Difference
+    current: Definition, baseline: Definition, difference: Difference
 ) -> Iterator[tuple[Guard, str]]:
     context = current.context
     objects, crosses = len(difference.removed_objects), _cells(difference.removed_crosses)
@@ -98,7 +110,7 @@ def _losses(
     elif len(crosses) > context.incidences * _SUSPECT_LOSS:
         yield "shrink", f"remove {len(crosses):,} of {context.incidences:,} crosses"
     if baseline is not current:
-        by_hand, undone = between(baseline, current), difference.reversed()
+        by_hand, undone = between(baseline.context, context), difference.reversed()
         names = ("added_objects", "removed_objects", "added_attributes", "removed_attributes")
         lost: dict[str, Any] = {
             n: sorted(set(getattr(by_hand, n)) & set(getattr(undone, n))) for n in names

@@ -1,17 +1,17 @@
-"""Apply a difference to a blueprint, keeping track of what became of each row and column."""
+"""Apply a difference to a definition, keeping track of what became of each row and column."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.blueprint import Blueprint
-from fcagraph.construction import rows_of
-from fcagraph.context import Context
-from fcagraph.edits.difference import Difference
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.context.difference import Difference
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.lists import Lists, join, pack, take
+from fcagraph.lattice.build import rows_of
+from fcagraph.lattice.definition import Definition
 
 
 class Transition(NamedTuple):
@@ -21,8 +21,8 @@ class Transition(NamedTuple):
     the old attributes and then the added ones.
     """
 
-    before: Blueprint
-    after: Blueprint
+    before: Definition
+    after: Definition
     difference: Difference
     union: Lists
     # For each object and attribute afterwards: its row or column in the union.
@@ -41,7 +41,7 @@ class Transition(NamedTuple):
         return len(self.before.context.attributes) + len(self.difference.added_attributes)
 
 
-def apply(before: Blueprint, difference: Difference) -> Transition:
+def apply(before: Definition, difference: Difference) -> Transition:
     old, diff = before.context, difference
     objects, kept_objects = _names(
         old.objects, old.number_objects(diff.removed_objects), diff.renamed_objects
@@ -80,8 +80,8 @@ def apply(before: Blueprint, difference: Difference) -> Transition:
         crosses = numbers.astype(np.int32)[crosses]
 
     objects += tuple(diff.added_objects)
-    context = Context.trusted(objects, attributes, offsets, crosses, {})
-    after = Blueprint.from_settings(context, before.settings | diff.new_settings)
+    context = CrossTable(objects, attributes, offsets, crosses)
+    after = before.with_stored(context, diff.new_settings)
     old_objects = np.concatenate((kept_objects, np.full(len(added_rows), NONE)))
     return Transition(before, after, diff, union, rows, columns, old_objects)
 

@@ -7,12 +7,12 @@ from flask import Flask, Response, g, render_template, request
 from flask.typing import ResponseReturnValue, RouteCallable
 from werkzeug.exceptions import HTTPException
 
+from fcagraph.api.stored import StoredLattice
+from fcagraph.core.text import counted, printable
 from fcagraph.errors import FcaGraphError, InputError, UnknownNameError
 from fcagraph.explorer.views import Views
-from fcagraph.records import label_text
-from fcagraph.reporting import counted
-from fcagraph.store.lattice import Identity, StoredLattice
-from fcagraph.text import printable
+from fcagraph.lattice.concept_tree import label_text
+from fcagraph.store.header import Identity
 
 _HEADERS = {
     "Content-Security-Policy": (

@@ -13,9 +13,9 @@ from werkzeug import Response
 from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.utils import redirect
 
+from fcagraph.api.stored import StoredLattice
 from fcagraph.errors import InputError
 from fcagraph.explorer.app import make_app
-from fcagraph.store.lattice import StoredLattice
 
 HOST = "127.0.0.1"
 

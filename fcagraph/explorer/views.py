@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 from flask import g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from fcagraph.answers import Found, Match
+from fcagraph.api.stored import StoredLattice
 from fcagraph.errors import InputError, UnknownNameError
-from fcagraph.records import TreeNode
+from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY, TreeNode
+from fcagraph.queries.findings import Found, Match
 from fcagraph.store import library
-from fcagraph.store.lattice import Identity, StoredLattice
-from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY
+from fcagraph.store.header import Identity
 
 Value = TypeVar("Value")
 

@@ -10,14 +10,14 @@ from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
 from fcagraph.kernel.lists import named, take
-from fcagraph.table import Table, batches, id_texts, optional_ids, upper_lists
+from fcagraph.lattice.arrays import LatticeArrays, batches, id_texts, optional_ids, upper_lists
 
 LATTICE_FIELDS = ("id", "support", "intent", "attributes", "objects", "upper", "parent", "label")
 TREE_FIELDS = ("id", "parent", "label", "support", "depth", "degree", "kind")
 
 
 class Graph(NamedTuple):
-    table: Table
+    arrays: LatticeArrays
     tree: bool
 
     @property
@@ -33,7 +33,7 @@ class Graph(NamedTuple):
 
     def edges(self) -> Iterator[tuple[str, str]]:
         """Cover links point up, and tree edges down."""
-        concepts = self.table.concepts
+        concepts = self.arrays.concepts
         if self.tree:
             children = concepts.parents != NONE
             starts, ends = concepts.parents[children], concepts.ids[children]
@@ -43,32 +43,32 @@ class Graph(NamedTuple):
             yield from zip(*map(id_texts, some), strict=True)
 
     def _shared_columns(self, positions: Int64s) -> dict[str, Sequence[Any]]:
-        concepts, blueprint = self.table.concepts, self.table.blueprint
+        concepts, definition = self.arrays.concepts, self.arrays.definition
         labels = take(concepts.labels, positions)
         return {
             "id": id_texts(concepts.ids[positions]),
             "support": concepts.supports[positions].tolist(),
             "parent": optional_ids(concepts.parents[positions]),
-            "label": named(labels, blueprint.context.attributes, blueprint.order),
+            "label": named(labels, definition.context.attributes, definition.order),
         }
 
     def _lattice_columns(self) -> Iterator[dict[str, Sequence[Any]]]:
-        table, context = self.table, self.table.blueprint.context
-        objects = _by_concept(context.objects, table.object_concepts)
-        attributes = _by_concept(context.attributes, table.attribute_concepts)
-        uppers = upper_lists(table)
-        for positions in batches(np.arange(len(table.concepts.ids))):
+        arrays, context = self.arrays, self.arrays.definition.context
+        objects = _by_concept(context.objects, arrays.object_concepts)
+        attributes = _by_concept(context.attributes, arrays.attribute_concepts)
+        uppers = upper_lists(arrays)
+        for positions in batches(np.arange(len(arrays.concepts.ids))):
             places = positions.tolist()
             yield self._shared_columns(positions) | {
-                "intent": named(take(table.concepts.intents, positions), context.attributes),
+                "intent": named(take(arrays.concepts.intents, positions), context.attributes),
                 "attributes": [attributes.get(at, []) for at in places],
                 "objects": [objects.get(at, []) for at in places],
                 "upper": [list(map(str, uppers(at))) for at in places],
             }
 
     def _tree_columns(self) -> Iterator[dict[str, Sequence[Any]]]:
-        concepts = self.table.concepts
-        parents = find_all(self.table.by_id, concepts.parents)
+        concepts = self.arrays.concepts
+        parents = find_all(self.arrays.by_id, concepts.parents)
         degrees = np.bincount(parents + 1, minlength=len(parents) + 1)[1:]
         depths = [0] * len(parents)
         for at, parent in enumerate(parents.tolist()):

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import Any, TextIO
 from xml.sax.saxutils import escape
 
+from fcagraph.core.text import printable
 from fcagraph.exports.graph import Graph
-from fcagraph.records import label_text
-from fcagraph.text import printable
+from fcagraph.formats.documents import make_document
+from fcagraph.lattice.concept_tree import label_text
 
 _CAPTION_NAMES = 8
 # The two characters that JSON leaves as they are and XML cannot hold.
@@ -18,8 +19,9 @@ _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 def write_json(graph: Graph, file: TextIO) -> None:
     """The context's document with more keys, so the file loads back too."""
-    blueprint = graph.table.blueprint
-    file.write(_json(blueprint.context.to_document(blueprint.backup_settings))[:-1])
+    definition = graph.arrays.definition
+    document = make_document(definition.context, definition.provenance, definition.settings)
+    file.write(_json(document)[:-1])
 
     def write_list(key: str, items: Iterable[Any]) -> None:
         file.write(f',\n"{key}":[')

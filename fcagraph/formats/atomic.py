@@ -12,16 +12,16 @@ from typing import BinaryIO, TextIO, cast
 from fcagraph.errors import InputError
 from fcagraph.formats.overwrite import check_overwrite, note_written
 
-Target = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
-def format_suffix(path: Target) -> str:
+def format_suffix(path: FilePath) -> str:
     """The suffix that names the format: `.csv` for `a.CSV` and for `a.csv.gz`."""
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
 @contextmanager
-def atomic_write(path: Target, yes: bool) -> Iterator[BinaryIO]:
+def atomic_write(path: FilePath, yes: bool) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` once the block has ended without an error.
 
     A name that ends in `.gz` is compressed. A file that is replaced keeps its permissions.
@@ -56,7 +56,7 @@ def atomic_write(path: Target, yes: bool) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def atomic_text(path: Target, yes: bool) -> Iterator[TextIO]:
+def atomic_text(path: FilePath, yes: bool) -> Iterator[TextIO]:
     """As `atomic_write`, for UTF-8 text whose line ends are written as they are."""
     with atomic_write(path, yes) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from fcagraph.core.names import clean
+from fcagraph.core.text import counted
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column, Grid
 from fcagraph.formats.naming import numbered
@@ -11,8 +13,6 @@ from fcagraph.formats.options import Options
 from fcagraph.formats.record import Record, Report, at, quoted
 from fcagraph.formats.shapes import TOP, wanders
 from fcagraph.formats.source import decode, each_line, open_source
-from fcagraph.names import clean
-from fcagraph.reporting import counted
 
 
 def read_baskets(

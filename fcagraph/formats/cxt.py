@@ -6,11 +6,11 @@ from operator import itemgetter
 
 import numpy as np
 
+from fcagraph.core.text import counted
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_CELLS, MAX_ROW_LENGTH, MAX_ROWS, check_limit
 from fcagraph.formats.record import Numbers, Record, Report, at, quoted
 from fcagraph.formats.source import each_line
-from fcagraph.reporting import counted
 
 Line = tuple[int, str]
 

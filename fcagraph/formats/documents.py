@@ -1,12 +1,14 @@
 """JSON: our own document, and those of `concepts`, conexp-clj and FCApy."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.context.settings import Settings
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_NESTING, check_limit
 from fcagraph.formats.pairs import from_pairs
+from fcagraph.formats.provenance import Provenance
 from fcagraph.formats.record import Record, Report, at, from_lists, quoted
 from fcagraph.formats.stored import check_reading, check_settings
 
@@ -14,20 +16,18 @@ VERSION = 1
 
 
 def make_document(
-    objects: Sequence[str],
-    attributes: Sequence[str],
-    lists: Iterable[list[int]],
-    reading: Mapping[str, Any],
-    settings: Mapping[str, Any] | None,
+    context: CrossTable, provenance: Provenance, settings: Settings | None
 ) -> dict[str, Any]:
+    """Our document. With a lattice's `settings`, it is a backup."""
+    saved = settings and {"min_support": settings.min_support, "order": settings.order}
     return {
         "format": "fcagraph",
         "version": VERSION,
-        "objects": list(objects),
-        "attributes": list(attributes),
-        "crosses": list(lists),
-        "reading": dict(reading),
-        "settings": check_settings(dict(settings or {})),
+        "objects": context.objects,
+        "attributes": context.attributes,
+        "crosses": list(context.numbered_rows()),
+        "reading": provenance.to_json(),
+        "settings": saved or {},
     }
 
 
@@ -95,7 +95,7 @@ def _own(document: dict[str, Any], report: Report) -> Record:
     objects, attributes, lists = map(document.get, ("objects", "attributes", "crosses"))
     record = _numbered(objects, attributes, lists, report)
     record.reading = check_reading(document.get("reading", {})) or record.reading
-    # This key also shows that any query in the reading came from a file: see `accepted_query`.
+    # This key also shows that any query in the reading came from a file.
     record.reading.setdefault("named", True)
     if settings := check_settings(document.get("settings", {})):
         record.reading["settings"] = settings

@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fcagraph.core.extras import require
+from fcagraph.core.names import clean
 from fcagraph.errors import InputError
-from fcagraph.extras import require
 from fcagraph.formats.grid import Grid, cell_text
-from fcagraph.formats.layout import Table, make_table
 from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit, check_names_size
 from fcagraph.formats.naming import numbered
 from fcagraph.formats.options import Options
+from fcagraph.formats.outline import Table, make_table
 from fcagraph.formats.pairs import is_pairs
 from fcagraph.formats.record import Record, Report, quoted
-from fcagraph.names import clean
 
 
 class Series(NamedTuple):

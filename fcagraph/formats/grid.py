@@ -12,10 +12,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from fcagraph.core.names import clean
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit
 from fcagraph.formats.record import Numbers, at, quoted
-from fcagraph.names import clean
 
 # The top-left cell of our own cross tables. Under it nothing is guessed and names are exact.
 CORNER = "objects \\ attributes"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self
 from unicodedata import normalize
 
+from fcagraph.core.names import clean, nearest
 from fcagraph.errors import InputError
 from fcagraph.formats.record import listed, quoted
-from fcagraph.names import clean, nearest
 
 TABLE_SHAPES = ("table", "cross")
 GRID_SHAPES = (*TABLE_SHAPES, "pairs", "baskets", "fimi")
@@ -97,7 +97,8 @@ def _family(shape: Any) -> Any:
 
 def _plain(name: str, value: Any) -> Any:
     if name == "like":
-        return dict(value)
+        # A lattice that came from a query says nothing of how to read a file.
+        return {} if "cypher" in value else dict(value)
     if name in ("header", "negate"):
         return bool(value)
     if name in ("columns", "drop", "attribute", "split", "scale", "missing"):

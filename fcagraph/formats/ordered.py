@@ -11,7 +11,7 @@ from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column
 from fcagraph.formats.options import Options
 from fcagraph.formats.record import listed, quoted
-from fcagraph.formats.values import (
+from fcagraph.scaling.values import (
     DATE_FORMATS,
     date_formats,
     date_value,

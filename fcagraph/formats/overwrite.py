@@ -12,8 +12,9 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from fcagraph.core.folders import data_folder
+from fcagraph.core.wording import option
 from fcagraph.errors import ConfirmationError
-from fcagraph.folders import data_folder
 
 _SOURCE = "source"
 # Without a note, as on another machine, one of these near its start shows that we wrote a file.
@@ -53,7 +54,8 @@ def check_overwrite(path: Path, replacement: Path) -> None:
     }
     reason = reasons.get(note, "it has changed since fcagraph wrote it")
     raise ConfirmationError(
-        f"This would overwrite {path}, and {reason}. Choose another name, or give --yes."
+        f"This would overwrite {path}, and {reason}. "
+        f"Choose another name, or give {option('yes', True)}."
     )
 
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from fcagraph.core.names import clean
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column, cell_text
-from fcagraph.formats.layout import Table, require_columns
 from fcagraph.formats.limits import MAX_CELLS, MAX_ROWS, check_limit, check_names_size
 from fcagraph.formats.options import Options, many_columns, one_column
+from fcagraph.formats.outline import Table, require_columns
 from fcagraph.formats.record import Record, Report, from_lists, listed, quoted
 from fcagraph.formats.scaling import list_separator, part_counts, split_cell, split_settings
-from fcagraph.formats.values import UNKNOWN, are_marks, is_number
-from fcagraph.names import clean
+from fcagraph.scaling.values import UNKNOWN, are_marks, is_number
 
 
 def is_pairs(table: Table, options: Options) -> bool:

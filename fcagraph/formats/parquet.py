@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from fcagraph.core.extras import require
 from fcagraph.errors import InputError
-from fcagraph.extras import require
 from fcagraph.formats.frames import Series, check_shape, typed_table
 from fcagraph.formats.grid import cell_text
-from fcagraph.formats.layout import Table
 from fcagraph.formats.limits import MAX_BYTES, MAX_CELLS, check_limit
 from fcagraph.formats.options import Options
+from fcagraph.formats.outline import Table
 from fcagraph.formats.record import Report, listed
 
 

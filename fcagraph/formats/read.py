@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fcagraph.core.text import counted
 from fcagraph.errors import InputError
 from fcagraph.formats.baskets import read_baskets
 from fcagraph.formats.cxt import is_cxt, read_cxt
@@ -16,18 +17,17 @@ from fcagraph.formats.delimited import (
     sample_lines,
 )
 from fcagraph.formats.grid import Grid
-from fcagraph.formats.layout import Table, find_table, trimmed
 from fcagraph.formats.limits import check_json
+from fcagraph.formats.many_valued import read_table
 from fcagraph.formats.oal import is_oal, read_oal
 from fcagraph.formats.options import GRID_SHAPES, Options, many_columns
+from fcagraph.formats.outline import Table, find_table, trimmed
 from fcagraph.formats.pairs import is_pairs, read_pairs
 from fcagraph.formats.record import Record, Report
 from fcagraph.formats.shapes import is_baskets, is_matrix, is_plainly_table
 from fcagraph.formats.sheets import is_own, read_own
 from fcagraph.formats.slf import read_slf
 from fcagraph.formats.source import Readable, Source, decode, open_source
-from fcagraph.formats.table import read_table
-from fcagraph.reporting import counted
 
 _TABLE_OPTIONS = (
     "id_column",

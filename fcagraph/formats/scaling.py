@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fcagraph.core.names import clean
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import Column
 from fcagraph.formats.limits import MAX_CELLS, check_limit, check_names_size
@@ -23,7 +24,7 @@ from fcagraph.formats.ordered import (
     sort_keys,
 )
 from fcagraph.formats.record import quoted
-from fcagraph.formats.values import (
+from fcagraph.scaling.values import (
     FALSE,
     MARKS,
     TRUE,
@@ -35,7 +36,6 @@ from fcagraph.formats.values import (
     number_label,
     plain_number,
 )
-from fcagraph.names import clean
 
 RANKED = ("ordinal", "interordinal")
 ORDERED = (*RANKED, "bins")

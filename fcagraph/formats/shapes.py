@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from fcagraph.formats.grid import Grid
-from fcagraph.formats.values import MARKS, are_marks, fold, is_number
+from fcagraph.scaling.values import MARKS, are_marks, fold, is_number
 
 # Guesses look at this many rows, and at this many for a title.
 SAMPLE = 500

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from fcagraph.core.names import clean
+from fcagraph.core.text import guard_formula, unguard_formula
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import CORNER, Column, Grid
 from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROW_LENGTH, check_limit
 from fcagraph.formats.record import Record, Report, at, quoted
-from fcagraph.formats.values import MARKS, TRUE, fold
-from fcagraph.names import clean
-from fcagraph.text import guard_formula, unguard_formula
+from fcagraph.scaling.values import MARKS, TRUE, fold
 
 
 def is_own(grid: Grid) -> bool:

@@ -40,7 +40,7 @@ class Source:
 
 
 def source_name(source: Readable) -> str:
-    if source == "-":
+    if isinstance(source, str) and source == "-":
         return "standard input"
     name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     return str(name) if isinstance(name, str | os.PathLike) else "the stream"
@@ -48,7 +48,10 @@ def source_name(source: Readable) -> str:
 
 def open_source(source: Readable) -> Source:
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
-        raise InputError(f"Give a path or an open file, not {type(source).__name__}.")
+        raise InputError(
+            f"Give a path or an open file, not a {type(source).__name__}. "
+            "Context.from_frame takes a frame."
+        )
     name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     path = Path(name) if isinstance(name, str | os.PathLike) and source != "-" else None
     try:

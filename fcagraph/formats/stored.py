@@ -1,6 +1,6 @@
 """The form of a reading and of lattice settings, checked when they come back from a file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import pairwise
 from math import isfinite
 from typing import Any
@@ -78,12 +78,5 @@ def check_reading(reading: Any) -> dict[str, Any]:
     return {k: v for k, v in _check("reading", reading, _READING).items() if k != "settings"}
 
 
-def accepted_query(reading: Mapping[str, Any]) -> str | None:
-    """The Cypher source, if the user gave it. One that came in a backup has `named` beside it."""
-    return None if "named" in reading else reading.get("cypher")
-
-
 def check_settings(settings: Any) -> dict[str, Any]:
-    if isinstance(settings, dict) and isinstance(settings.get("order"), tuple):
-        settings = settings | {"order": list(settings["order"])}
     return {k: v for k, v in _check("settings", settings, _SETTINGS).items() if k in _SETTINGS}

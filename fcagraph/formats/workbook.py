@@ -18,14 +18,14 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from fcagraph.core.names import clean
+from fcagraph.core.text import guard_formula, unguard_formula
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import CORNER, Grid, Unknown, cell_text
 from fcagraph.formats.limits import MAX_SHEET_CELLS, check_limit
 from fcagraph.formats.options import Options, find_column
 from fcagraph.formats.record import Report, listed, quoted
 from fcagraph.formats.survey import Place, survey_workbook
-from fcagraph.names import clean
-from fcagraph.text import guard_formula, unguard_formula
 
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
 # XML has no place for most control characters, and XlsxWriter takes <r>...</r> for markup.

@@ -1,28 +1,42 @@
 """A context to a file, in the format that the file's name asks for."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.context.settings import Settings
 from fcagraph.errors import InputError
-from fcagraph.formats.atomic import Target, atomic_write, format_suffix
+from fcagraph.formats.atomic import FilePath, atomic_write, format_suffix
 from fcagraph.formats.cxt import cxt_lines
 from fcagraph.formats.documents import make_document
+from fcagraph.formats.provenance import Provenance
 from fcagraph.formats.record import naming
 from fcagraph.formats.sheets import csv_lines
 
 SUFFIXES = (".cxt", ".csv", ".tsv", ".xlsx", ".json")
+GRAPH_SUFFIXES = (".json", ".csv", ".graphml", ".dot", ".gv")
+
+
+def choose_part(path: FilePath, what: str | None) -> str:
+    """Whether to export the context, the lattice or the tree. It must suit the file's ending."""
+    suffix = format_suffix(path)
+    if what is None and suffix not in (endings := dict.fromkeys(SUFFIXES + GRAPH_SUFFIXES)):
+        raise InputError(f"Cannot tell a format from {path}. End it in {', '.join(endings)}.")
+    what = what or ("context" if suffix in SUFFIXES else "lattice")
+    if what not in ("context", "lattice", "tree"):
+        raise InputError(f"There is no {what!r} to export: choose context, lattice or tree.")
+    if what != "context" and suffix not in GRAPH_SUFFIXES:
+        raise InputError(f"To export the {what}, end the name in {', '.join(GRAPH_SUFFIXES)}.")
+    return what
 
 
 def write(
-    path: Target,
-    objects: Sequence[str],
-    attributes: Sequence[str],
-    lists: Iterator[list[int]],
-    reading: Mapping[str, Any],
-    settings: Mapping[str, Any] | None,
+    path: FilePath,
+    context: CrossTable,
+    provenance: Provenance,
+    settings: Settings | None,
     yes: bool,
 ) -> None:
+    objects, attributes, lists = context.objects, context.attributes, context.numbered_rows()
     suffix = format_suffix(path)
     if suffix not in SUFFIXES:
         raise InputError(f"Cannot tell a format from {path}. End it in {', '.join(SUFFIXES)}.")
@@ -34,7 +48,7 @@ def write(
 
             write_workbook(file, objects, attributes, lists)
         elif suffix == ".json":
-            document = make_document(objects, attributes, lists, reading, settings)
+            document = make_document(context, provenance, settings)
             file.write(json.dumps(document, separators=(",", ":")).encode() + b"\n")
         else:
             file.writelines(

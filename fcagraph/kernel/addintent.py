@@ -25,14 +25,7 @@ import numpy as np
 
 from fcagraph.kernel.bits import meet, weigh
 from fcagraph.kernel.compiled import Int32s, Int64s, Records, signed, tight
-from fcagraph.kernel.diagram import (
-    CONCEPTS,
-    LINKS,
-    Diagram,
-    add_concept,
-    add_link,
-    extend_label,
-)
+from fcagraph.kernel.diagram import CONCEPTS, LINKS, Diagram, add_concept, add_link, extend_label
 from fcagraph.kernel.projection import MARK_SHIFT, Projection
 
 # A lower neighbour of a generator with a share of E. `weight` is 0 once it is found not maximal.

@@ -9,20 +9,13 @@
 
 import numpy as np
 
+from fcagraph.core.limits import MAX_CONCEPTS, max_entries
+from fcagraph.core.reporting import Progress, silent
 from fcagraph.errors import TooLargeError
 from fcagraph.kernel.addintent import CANDIDATE, DEPTH, FRAME, IDLE, Pass, add_intent
 from fcagraph.kernel.compiled import Flags, Int32s, Int64s
-from fcagraph.kernel.diagram import (
-    CONCEPTS,
-    NONE,
-    Diagram,
-    empty_diagram,
-    grown,
-    with_room,
-)
+from fcagraph.kernel.diagram import CONCEPTS, NONE, Diagram, empty_diagram, grown, with_room
 from fcagraph.kernel.projection import index_rows, no_projection, project, project_all
-from fcagraph.limits import MAX_CONCEPTS, max_entries
-from fcagraph.reporting import Progress, silent
 
 # Python gets control back after this many concepts, for progress and Ctrl-C.
 _STRIDE = 1 << 14

@@ -8,8 +8,8 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
+from fcagraph.core.reporting import log
 from fcagraph.kernel.cache import FOLDER, cache_for
-from fcagraph.reporting import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

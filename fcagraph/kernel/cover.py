@@ -23,9 +23,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from fcagraph.core.reporting import Progress, silent
 from fcagraph.kernel.compiled import Flags, Int32s, Int64s, jit, tight
 from fcagraph.kernel.projection import index_rows
-from fcagraph.reporting import Progress, silent
 
 # After reading this many crosses for one factor, settle for half of what a stale chain promises.
 _PATIENCE = 1 << 22

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.ids import ID_MASK
+from fcagraph.core.ids import ID_MASK
 from fcagraph.kernel.compiled import Int32s, Int64s, jit
 
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fcagraph.core.reporting import Progress, silent
 from fcagraph.kernel.compiled import Int32s, Int64s, jit, tight
 from fcagraph.kernel.cover import place_of
 from fcagraph.kernel.premises import bit
-from fcagraph.reporting import Progress, silent
 
 
 class Irreducibles(NamedTuple):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.ids import ID_MASK
+from fcagraph.core.ids import ID_MASK
 from fcagraph.kernel.columns import Columns, is_cover, tree_label
 from fcagraph.kernel.compiled import Int32s, Int64s, jit, tight
 from fcagraph.kernel.diagram import (

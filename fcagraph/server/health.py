@@ -7,8 +7,8 @@ from contextlib import closing
 
 import psutil
 
+from fcagraph.core.reporting import log
 from fcagraph.errors import ServerError
-from fcagraph.reporting import log
 from fcagraph.server.home import Home
 from fcagraph.server.process import has_ended, is_paused
 from fcagraph.server.settings import HOST, USERNAME, uri

@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypedDict
 
+from fcagraph.core.folders import data_folder
+from fcagraph.core.reporting import log
 from fcagraph.errors import ServerError
-from fcagraph.folders import data_folder
-from fcagraph.reporting import log
 
 
 class State(TypedDict, total=False):

@@ -9,8 +9,9 @@ from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
+from fcagraph.core.reporting import Progress, log, silent
+from fcagraph.core.text import counted
 from fcagraph.errors import ServerError
-from fcagraph.reporting import Progress, counted, log, silent
 from fcagraph.server.home import disk_errors, exclusively
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import psutil
 
+from fcagraph.core.reporting import Progress, log, silent
 from fcagraph.errors import ServerError
-from fcagraph.reporting import Progress, log, silent
-from fcagraph.server import health, memory, process, settings
+from fcagraph.server import health, process, settings, sizing
 from fcagraph.server.home import Home, disk_errors, write_private
 from fcagraph.server.settings import HOST, USERNAME, uri
 
@@ -115,7 +115,7 @@ class Server:
         home = self._home
         with disk_errors(home.path, "FCAGRAPH_HOME"), home.locked():
             version = settings.choose_version(home)
-            sizes = memory.choose(*self._sizes)
+            sizes = sizing.choose(*self._sizes)
             library = _install(f"neo4j-{version}", silent)
             if not process.find(home):
                 self._configure(version, sizes, browser=False)
@@ -156,7 +156,7 @@ class Server:
         log.info("Restarting Neo4j to add the Browser.")
         state = self._home.state()
         if self._sizes == (None, None) and "heap" in state:
-            self._sizes = f"{state['heap'] // memory.MB}m", f"{state['page_cache'] // memory.MB}m"
+            self._sizes = f"{state['heap'] // sizing.MB}m", f"{state['page_cache'] // sizing.MB}m"
         process.end(server)
 
     def _bring_up(self, version: str, progress: Progress, browser: bool = False) -> Endpoint:
@@ -190,7 +190,7 @@ class Server:
 
     def _launch(self, version: str, progress: Progress, browser: bool) -> psutil.Process:
         home = self._home
-        sizes = memory.choose(*self._sizes)
+        sizes = sizing.choose(*self._sizes)
         health.check_disk(home)
         libraries = [_install(f"neo4j-{version}", progress)]
         if browser:
@@ -212,7 +212,7 @@ class Server:
                 break
         raise health.failure(home)
 
-    def _configure(self, version: str, sizes: memory.Memory, browser: bool) -> None:
+    def _configure(self, version: str, sizes: sizing.Memory, browser: bool) -> None:
         home = self._home
         old_port = home.state().get("port")
         port = health.free_port(old_port)

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import psutil
 
+from fcagraph.core.reporting import log
 from fcagraph.errors import ServerError
-from fcagraph.reporting import log
 from fcagraph.server.home import Home
 from fcagraph.server.settings import RELEASES, java_flags
 

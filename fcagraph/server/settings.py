@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fcagraph.errors import ServerError
 from fcagraph.server.home import Home
-from fcagraph.server.memory import GB, MB, Memory
+from fcagraph.server.sizing import GB, MB, Memory
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"

@@ -7,8 +7,7 @@ a lattice is stored anew, the transaction that publishes it moves them to the ne
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from fcagraph.consent import Consent
-from fcagraph.records import Attachments
+from fcagraph.core.consent import Attachments, Consent
 from fcagraph.store.connection import Runner
 from fcagraph.store.header import LATTICE_PROPERTIES, REVISION_PROPERTIES
 

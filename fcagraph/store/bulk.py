@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
+from fcagraph.core.reporting import Progress
 from fcagraph.kernel.compiled import Flags, Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
 from fcagraph.kernel.lists import lengths, sums
-from fcagraph.reporting import Progress
+from fcagraph.lattice.arrays import LatticeArrays
 from fcagraph.store import leases, nodes
 from fcagraph.store.connection import Connection, Result, Runner
-from fcagraph.table import Table
 
 # A batch is a few megabytes: large enough to hide the round trip, small enough for any heap.
 _NODES, _NAMES, _RELATIONSHIPS = 5000, 200_000, 20_000
@@ -26,11 +26,11 @@ class BulkWriter:
     therefore split in two by an attribute, and the links between the halves go last.
     """
 
-    def __init__(self, connection: Connection, key: str, table: Table) -> None:
-        self._connection, self._key, self._table = connection, key, table
-        context = table.blueprint.context
+    def __init__(self, connection: Connection, key: str, arrays: LatticeArrays) -> None:
+        self._connection, self._key, self._arrays = connection, key, arrays
+        context = arrays.definition.context
         # Neo4j's number for each node. One whose batch failed keeps a number that no node has.
-        self._concepts = np.full(len(table.concepts.ids), NONE)
+        self._concepts = np.full(len(arrays.concepts.ids), NONE)
         self._objects = np.full(len(context.objects), NONE)
         self._attributes = np.full(len(context.attributes), NONE)
 
@@ -49,9 +49,9 @@ class BulkWriter:
 
     def _submit(self, node_lane: Executor, *link_lanes: Executor) -> Iterator[Future[None]]:
         """Queue every batch. A lane runs its own in order."""
-        table, blueprint = self._table, self._table.blueprint
-        context, concepts = blueprint.context, table.concepts
-        parents, halves = find_all(table.by_id, concepts.parents), _halves(table)
+        arrays, definition = self._arrays, self._arrays.definition
+        context, concepts = definition.context, arrays.concepts
+        parents, halves = find_all(arrays.by_id, concepts.parents), _halves(arrays)
 
         def links(lane: Executor, after: Future[None], chosen: Int64s) -> Iterator[Future[None]]:
             for part in _slices(len(chosen)):
@@ -63,7 +63,7 @@ class BulkWriter:
         sides = halves[lower]
         across = sides != halves[concepts.upper[by_lower]]
         for numbers in _runs(lengths(concepts.intents)):
-            create = partial(nodes.create_concepts, table=table)
+            create = partial(nodes.create_concepts, arrays=arrays)
             yield (created := node_lane.submit(self._create, self._concepts, numbers, create))
             span = slice(*np.searchsorted(lower, [numbers[0], numbers[-1] + 1]))
             for side, lane in enumerate(link_lanes):
@@ -77,7 +77,7 @@ class BulkWriter:
             (self._objects, nodes.create_objects),
         ):
             for numbers in _runs(np.ones(len(found), np.int64)):
-                create = partial(maker, blueprint=blueprint, first=int(numbers[0]))
+                create = partial(maker, definition=definition, first=int(numbers[0]))
                 yield node_lane.submit(self._create, found, numbers, create)
         for part in _slices(context.incidences):
             yield node_lane.submit(self._connect, created, partial(self._crosses, part))
@@ -89,12 +89,12 @@ class BulkWriter:
             yield first.submit(self._connect, context_written, partial(self._own_concepts, part))
 
     def _crosses(self, part: slice) -> dict[str, nodes.Ends]:
-        context = self._table.blueprint.context
+        context = self._arrays.definition.context
         objects, attributes = context.cross_objects[part], context.crosses[part]
         return {"has": (self._objects[objects], self._attributes[attributes])}
 
     def _links(self, links: Int64s, parents: Int64s) -> dict[str, nodes.Ends]:
-        lower, upper = self._table.concepts.lower[links], self._table.concepts.upper[links]
+        lower, upper = self._arrays.concepts.lower[links], self._arrays.concepts.upper[links]
         in_tree = parents[lower] == upper
         lower, upper = self._concepts[lower], self._concepts[upper]
         return {"subconceptOf": (lower, upper), "treeChild": (upper[in_tree], lower[in_tree])}
@@ -104,8 +104,8 @@ class BulkWriter:
             present = concepts[part] != NONE
             return members[part][present], self._concepts[concepts[part][present]]
 
-        attributes, introducers = ends(self._attributes, self._table.attribute_concepts)
-        instances = ends(self._objects, self._table.object_concepts)
+        attributes, introducers = ends(self._attributes, self._arrays.attribute_concepts)
+        instances = ends(self._objects, self._arrays.object_concepts)
         return {"instanceOf": instances, "introduces": (introducers, attributes)}
 
     def _create(self, found: Int64s, numbers: Int64s, create: Callable[..., list[int]]) -> None:
@@ -141,9 +141,9 @@ def _slices(count: int) -> list[slice]:
     return list(map(slice, bounds[:-1], bounds[1:]))
 
 
-def _halves(table: Table) -> Flags:
+def _halves(arrays: LatticeArrays) -> Flags:
     """Whether each concept has the attribute that comes closest to being in half of them."""
-    intents, count = table.concepts.intents, len(table.concepts.ids)
+    intents, count = arrays.concepts.intents, len(arrays.concepts.ids)
     holders = np.bincount(intents.items, minlength=1)
     chosen = np.arange(len(holders)) == np.argmin(abs(holders - count / 2))
     return sums(intents, chosen.astype(np.int64)) > 0

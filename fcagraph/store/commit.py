@@ -5,11 +5,11 @@ import numpy as np
 from fcagraph.edits.propose import Proposal
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import NONE
+from fcagraph.lattice.arrays import id_texts
 from fcagraph.store import nodes
 from fcagraph.store.connection import Runner
 from fcagraph.store.header import Header
 from fcagraph.store.writes import ATTRIBUTE, CONCEPT, OBJECT, Nodes, Writes
-from fcagraph.table import id_texts
 
 
 class ChangeWriter:
@@ -90,10 +90,12 @@ class ChangeWriter:
         def note(kind: int, keys: Int64s, created: list[int]) -> None:
             self._numbers[kind].update(zip((~keys).tolist(), created, strict=True))
 
-        table, created = self._delta.after, self._delta.created
+        arrays, created = self._delta.after, self._delta.created
         if len(created):
             note(
-                CONCEPT, table.concepts.ids[created], nodes.create_concepts(runner, table, created)
+                CONCEPT,
+                arrays.concepts.ids[created],
+                nodes.create_concepts(runner, arrays, created),
             )
         if len(new := np.flatnonzero(self._transition.old_objects == NONE)):
             note(OBJECT, new, nodes.create_objects(runner, after, new, first))

@@ -16,6 +16,8 @@ from neo4j import exceptions as failures
 
 from fcagraph.errors import InputError
 from fcagraph.server import Server
+from fcagraph.store.address import Address
+from fcagraph.store.cypher_files import statement
 from fcagraph.store.faults import (
     DRIVER_ERRORS,
     Fault,
@@ -25,8 +27,6 @@ from fcagraph.store.faults import (
     kind_of,
     told,
 )
-from fcagraph.store.queries import statement
-from fcagraph.store.target import Target
 
 __all__ = [
     "TIMEOUT_SECONDS",
@@ -99,8 +99,8 @@ class Runner:
 class Connection:
     """One database of one server. Threads may share it."""
 
-    def __init__(self, target: Target) -> None:
-        self._target = target
+    def __init__(self, address: Address) -> None:
+        self._address = address
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._driver = self._open()
         try:
@@ -116,10 +116,10 @@ class Connection:
     @cached_property
     def place(self) -> str:
         """The database and the server, for messages."""
-        database = self._target.database or self.read(
+        database = self._address.database or self.read(
             lambda runner: runner.run("store/ping").consume().database
         )
-        return f"database {database!r} at {self._target.uri}"
+        return f"database {database!r} at {self._address.uri}"
 
     def read(self, work: Callable[[Runner], Result]) -> Result:
         """Run `work`, each of its queries in a read transaction that waits for the one before."""
@@ -159,7 +159,7 @@ class Connection:
                 try:
                     return take(_send(transaction, query, parameters))
                 except failures.ServiceUnavailable as error:
-                    if not self._target.managed:
+                    if not self._address.managed:
                         raise
                     # Neo4j does not count all that a query holds, so one can exhaust the heap.
                     # Running it again would end the server again.
@@ -184,7 +184,7 @@ class Connection:
 
     def _session(self, mode: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
         return self._driver.session(
-            database=self._target.database,
+            database=self._address.database,
             default_access_mode=mode,
             bookmark_manager=self._bookmarks,
             fetch_size=20_000,
@@ -192,22 +192,22 @@ class Connection:
         )
 
     def _open(self) -> neo4j.Driver:
-        if self._target.uri.lower().startswith("http"):
+        if self._address.uri.lower().startswith("http"):
             raise InputError(
-                f"{self._target.uri!r} is a web address. fcagraph needs the server's Bolt address, "
-                "such as bolt://localhost:7687 or neo4j+s://example.com."
+                f"{self._address.uri!r} is a web address. fcagraph needs the server's Bolt "
+                "address, such as bolt://localhost:7687 or neo4j+s://example.com."
             )
         try:
             return neo4j.GraphDatabase.driver(
-                self._target.uri,
-                auth=self._target.auth,
+                self._address.uri,
+                auth=self._address.auth,
                 connection_timeout=10,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
         except (failures.ConfigurationError, ValueError):
             raise InputError(
-                f"{self._target.uri!r} is not a Neo4j address such as bolt://localhost:7687 or "
+                f"{self._address.uri!r} is not a Neo4j address such as bolt://localhost:7687 or "
                 "neo4j+s://example.com."
             ) from None
 
@@ -249,7 +249,7 @@ class Connection:
             case Fault.ENDED:
                 # It may have got its lock just before the timeout. If not, it is too slow.
                 return len(run) == 1
-            case Fault.GONE | Fault.UNKNOWN_OUTCOME | Fault.NO_WRITER if self._target.routed:
+            case Fault.GONE | Fault.UNKNOWN_OUTCOME | Fault.NO_WRITER if self._address.routed:
                 return now - run[-1] < _ELECTION_SECONDS
             case Fault.GONE | Fault.UNKNOWN_OUTCOME:
                 return now - run[-1] < _GONE_SECONDS
@@ -257,9 +257,11 @@ class Connection:
 
     def _revive(self) -> None:
         """Start the managed server again if it was killed. It may come back on another port."""
-        if self._target.managed and (endpoint := Server().start()).uri != self._target.uri:
+        if self._address.managed and (endpoint := Server().start()).uri != self._address.uri:
             self.close()
-            self._target = Target(endpoint.uri, endpoint.auth, self._target.database, managed=True)
+            self._address = Address(
+                endpoint.uri, endpoint.auth, self._address.database, managed=True
+            )
             self._driver = self._open()
             with suppress(AttributeError):
                 del self.place
@@ -269,4 +271,4 @@ class Connection:
         try:
             yield
         except DRIVER_ERRORS as error:
-            raise told(error, self._target) from error
+            raise told(error, self._address) from error

@@ -4,20 +4,19 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from fcagraph.names import unknown
-from fcagraph.records import Explanation, Term
+from fcagraph.core.names import unknown
+from fcagraph.core.results import Results
+from fcagraph.lattice.concept_tree import Decays, Explanation, Term, list_terms
 from fcagraph.store.connection import Connection, Runner
 from fcagraph.store.header import Header
-from fcagraph.store.reading import bound
-from fcagraph.store.view import LONGEST_PAGE
-from fcagraph.store.walk import read_ranks, start_walk
-from fcagraph.tree import list_terms
+from fcagraph.store.snapshots import bound
+from fcagraph.store.walk import LONGEST_PAGE, read_ranks, start_walk
 
 _WORTH_SPLITTING = 20_000
 
 
 def read_explanation(
-    runner: Runner, attribute: str, decays: tuple[float, float], limit: int | None
+    runner: Runner, attribute: str, decays: Decays, limit: int | None
 ) -> Explanation:
     """The query gives its terms in one row, so more than a page of them come from a walk."""
     ranks = read_ranks(runner)
@@ -36,8 +35,8 @@ def read_explanation(
             for node, leaf, path, *rest in largest
         ]
     else:
-        terms = list_terms(start_walk(runner, None), attribute, *decays)[:limit]
-    return Explanation(attribute, float(coupling), count, terms)
+        terms = list_terms(start_walk(runner, None), attribute, decays)[:limit]
+    return Explanation(attribute, float(coupling), count, Results(terms, Term))
 
 
 def read_couplings(

@@ -2,59 +2,62 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
 
-from fcagraph.blueprint import Blueprint
-from fcagraph.consent import Consent
-from fcagraph.construction import construct
+from fcagraph.core.consent import Attachments, Consent
+from fcagraph.core.reporting import log
 from fcagraph.edits.change import Change
 from fcagraph.edits.history import Entry, Head, Plan
 from fcagraph.edits.propose import Proposal, propose
-from fcagraph.records import Attachments
-from fcagraph.reporting import Progress, log
+from fcagraph.edits.transition import apply
+from fcagraph.lattice.arrays import whole_lattice
+from fcagraph.lattice.build import construct
+from fcagraph.lattice.definition import Definition
 from fcagraph.store import attachments
 from fcagraph.store.commit import ChangeWriter
-from fcagraph.store.connection import TIMEOUT_SECONDS, Connection, OutOfHeapError, Runner
+from fcagraph.store.connection import TIMEOUT_SECONDS, OutOfHeapError, Runner
+from fcagraph.store.handle import Handle
 from fcagraph.store.header import Header, has_landed, lock_header, settled, write_revision
+from fcagraph.store.leases import sweep_expired
 from fcagraph.store.publish import Draft, new_key, store_anew
-from fcagraph.store.reading import State, bound, history_of, read_head, read_revision
+from fcagraph.store.snapshots import Snapshot, bound, history_of, read_head
 from fcagraph.store.writes import count_writes, gone_names, new_names
-from fcagraph.table import whole_table
 
 # An edit of fewer writes than this is always tried as one transaction, and one of more never is.
 _SMALL, _HUGE = 50_000, 3_000_000
 _WRITES_PER_SECOND = 2000  # slow enough for any server that is still working
+# Past this many revisions, reading the context is quicker than replaying them.
+_REPLAY = 50
 
 
-class Editor(NamedTuple):
+class Editor:
     """`result` is given by a replace, whose rows and columns must end up in its source's order."""
 
-    connection: Connection
-    name: str
-    current: Callable[[], State]
-    progress: Progress
-    consent: Consent
-    result: Blueprint | None = None
+    def __init__(self, handle: Handle, consent: Consent, result: Definition | None = None) -> None:
+        self.handle, self.consent, self.result = handle, consent, result
+        self.connection, self.name, self.progress = handle.connection, handle.name, handle.progress
 
-    def commit(self, plan: Plan) -> tuple[Change, State]:
-        """The change, and the state afterwards."""
-        one_transaction = True
+    def commit(self, plan: Plan) -> Change:
+        handle, one_transaction = self.handle, True
+        if not self.consent.dry_run and not handle.has_swept:
+            sweep_expired(self.connection, self.progress)
+            handle.has_swept = True
         while True:
-            state = self.current()
-            proposal = propose(state.head, self._history(state.header), plan)
+            snapshot = handle.snapshot(partial(_catch_up, known=handle.known))
+            proposal = propose(snapshot.head, self._history(snapshot.header), plan)
             if not proposal.change:
-                return proposal.change, state
+                return proposal.change
             if self.consent.dry_run:
-                return replace(proposal.change, attachments=self._look_ahead(proposal)), state
-            if one_transaction and not self._reload_is_better(state, proposal):
+                return replace(proposal.change, attachments=self._look_ahead(proposal))
+            if one_transaction and not self._reload_is_better(snapshot, proposal):
                 try:
-                    outcome = self._in_one_transaction(state, proposal, plan)
+                    change = self._in_one_transaction(snapshot, proposal, plan)
                 except OutOfHeapError:
-                    one_transaction, outcome = False, None
+                    one_transaction, change = False, None
             else:
-                outcome = self._by_reload(state, proposal)
-            if outcome:
-                return outcome
+                change = self._by_reload(snapshot, proposal)
+            if change is not None:
+                return change
 
     def _history(self, header: Header) -> Callable[[int, int], list[Entry]]:
         read = self.connection.read
@@ -67,49 +70,49 @@ class Editor(NamedTuple):
         return lost
 
     def _look_ahead(self, proposal: Proposal) -> Attachments:
-        return read_revision(self.connection, self.name, lambda it, _: self._guard(it, proposal))
+        return self.handle.read(lambda it, _: self._guard(it, proposal))
 
     def _head(self, proposal: Proposal) -> Head:
-        return replace(proposal.head, blueprint=self.result or proposal.head.blueprint)
+        return replace(proposal.head, definition=self.result or proposal.head.definition)
 
     def _needs_arranging(self, proposal: Proposal) -> bool:
         """Whether the order of rows or columns differs from an edit's, which puts new ones last."""
-        wanted, edited = self._head(proposal).blueprint.context, proposal.head.blueprint.context
+        wanted, edited = self._head(proposal).definition.context, proposal.head.definition.context
         return (wanted.objects, wanted.attributes) != (edited.objects, edited.attributes)
 
     def _writes(self, proposal: Proposal) -> int:
-        objects = len(proposal.head.blueprint.context.objects)
+        objects = len(proposal.head.definition.context.objects)
         return count_writes(proposal) + objects * self._needs_arranging(proposal)
 
-    def _reload_is_better(self, state: State, proposal: Proposal) -> bool:
+    def _reload_is_better(self, snapshot: Snapshot, proposal: Proposal) -> bool:
         """A reload writes all of the new graph and sweeps all of the old, but in batches."""
-        infos = state.header.info, proposal.head.info(None)
+        infos = snapshot.header.info, proposal.head.info(None)
         reload = sum(2 * info.concepts + info.links + info.incidences for info in infos)
         return self._writes(proposal) > min(max(reload // 2, _SMALL), _HUGE)
 
     def _in_one_transaction(
-        self, state: State, proposal: Proposal, plan: Plan
-    ) -> tuple[Change, State] | None:
+        self, snapshot: Snapshot, proposal: Proposal, plan: Plan
+    ) -> Change | None:
         operation, written, lost = new_key(), None, Attachments()
 
         def write(runner: Runner) -> Header | None:
-            nonlocal state, proposal, written, lost
+            nonlocal snapshot, proposal, written, lost
             header = lock_header(runner, self.name)
             if written and has_landed(runner, written, operation):
                 return written
-            if header is None or header.key != state.header.key:
+            if header is None or header.key != snapshot.header.key:
                 return None
             runner = bound(runner, header)
-            if header != state.header:
+            if header != snapshot.header:
                 # Another writer came first. Recomputing under the lock cannot lose again.
-                head = read_head(runner, header, state)
-                state, proposal = State(header, head), propose(head, history_of(runner), plan)
+                head = _catch_up(runner, header, snapshot)
+                snapshot, proposal = Snapshot(header, head), propose(head, history_of(runner), plan)
                 if not proposal.change:
                     return None
             lost = self._guard(runner, proposal)
             ChangeWriter(runner, header, proposal).write()
             if self._needs_arranging(proposal):
-                context = self._head(proposal).blueprint.context
+                context = self._head(proposal).definition.context
                 names = {"objects": context.objects, "attributes": context.attributes}
                 runner.counters("store/arrange", **names)
             difference = proposal.entry.difference
@@ -124,17 +127,35 @@ class Editor(NamedTuple):
         header = settled(self.connection, self.name, write, timeout)
         return self._outcome(proposal, header, lost)
 
-    def _by_reload(self, state: State, proposal: Proposal) -> tuple[Change, State] | None:
+    def _by_reload(self, snapshot: Snapshot, proposal: Proposal) -> Change | None:
         lost, head = self._look_ahead(proposal), self._head(proposal)
         log.info("So much changes that the lattice is stored anew.")
-        table = whole_table(head.blueprint, construct(head.blueprint, progress=self.progress))
-        draft = Draft(self.name, table, head.revision, proposal.entry, new_names(proposal))
-        stored = store_anew(self.connection, draft, state.header, self.consent, self.progress)
+        arrays = whole_lattice(head.definition, construct(head.definition, progress=self.progress))
+        draft = Draft(self.name, arrays, head.revision, proposal.entry, new_names(proposal))
+        stored = store_anew(self.connection, draft, snapshot.header, self.consent, self.progress)
         return self._outcome(proposal, stored and stored.header, lost)
 
     def _outcome(
         self, proposal: Proposal, header: Header | None, lost: Attachments
-    ) -> tuple[Change, State] | None:
+    ) -> Change | None:
         if header is None:
             return None
-        return replace(proposal.applied, attachments=lost), State(header, self._head(proposal))
+        self.handle.known = Snapshot(header, self._head(proposal))
+        return replace(proposal.applied, attachments=lost)
+
+
+def _catch_up(runner: Runner, header: Header, known: Snapshot | None) -> Head:
+    """The head at `header`. If a recent one is known, only the differences since are read."""
+    revision = header.info.revision
+    if (
+        known is None
+        or known.header.key != header.key
+        or not 0 < revision - known.head.revision <= _REPLAY
+        # A replace may have put the rows in another order, which its difference does not tell.
+        or header.marks.baseline > known.head.revision
+    ):
+        return read_head(runner, header)
+    definition = known.head.definition
+    for entry in history_of(runner)(known.head.revision + 1, revision):
+        definition = apply(definition, entry.difference).after
+    return header.head(definition)

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from neo4j import exceptions as failures
 
 from fcagraph.errors import StoreError
-from fcagraph.store.target import Target
+from fcagraph.store.address import Address
 
 DRIVER_ERRORS = (failures.Neo4jError, failures.DriverError)
 Failure = failures.Neo4jError | failures.DriverError
@@ -67,47 +67,49 @@ def kind_of(error: Failure) -> Fault:
     return Fault.BUSY if "LockAcquisitionTimeout" in code or error.is_retryable() else Fault.OTHER
 
 
-def told(error: Failure, target: Target) -> StoreError:
+def told(error: Failure, address: Address) -> StoreError:
     """Our error for one of the driver's, with advice that fits the managed server or one's own."""
-    server = f"The managed Neo4j at {target.uri}" if target.managed else f"Neo4j at {target.uri}"
+    server = f"The managed Neo4j at {address.uri}" if address.managed else f"Neo4j at {address.uri}"
     words = str(getattr(error, "message", error) if _code(error) else error).strip()
     if isinstance(error, failures.AuthError):
-        advice = "fcagraph server status" if target.managed else "NEO4J_USERNAME and NEO4J_PASSWORD"
+        advice = (
+            "fcagraph server status" if address.managed else "NEO4J_USERNAME and NEO4J_PASSWORD"
+        )
         return StoreError(f"{server} refused the user name or password. Check {advice}.")
     match kind_of(error):
         case Fault.UNKNOWN_OUTCOME:
-            return UnreachableError(f"The connection to Neo4j at {target.uri} broke at a commit.")
-        case Fault.GONE if target.managed:
+            return UnreachableError(f"The connection to Neo4j at {address.uri} broke at a commit.")
+        case Fault.GONE if address.managed:
             return UnreachableError(
                 f"{server} does not answer, and may have run out of heap. fcagraph server status "
                 f"shows where its logs are. {_LARGER_HEAP}"
             )
         case Fault.GONE:
-            source = " from NEO4J_URI" if os.environ.get("NEO4J_URI") == target.uri else ""
+            source = " from NEO4J_URI" if os.environ.get("NEO4J_URI") == address.uri else ""
             return UnreachableError(
                 f"{server} does not answer. Check that it runs, and that the address{source} is "
                 "right, with +s in its scheme if the server needs TLS."
             )
         case Fault.TLS:
-            return UnreachableError(_tls_advice(_tls_cause(error), target))
+            return UnreachableError(_tls_advice(_tls_cause(error), address))
         case Fault.MEMORY:
             return OutOfHeapError(
                 f"{server} has too little memory for this. A query may fit with a limit. "
                 + (
                     _LARGER_HEAP
-                    if target.managed
+                    if address.managed
                     else f"Or give it a larger heap. It says: {words}"
                 )
             )
         case Fault.NO_WRITER:
-            return StoreError(f"{server} takes no writes. {_writer_advice(target)}")
+            return StoreError(f"{server} takes no writes. {_writer_advice(address)}")
         case Fault.ENDED_WAITING:
             return StoreError(
                 f"{server} ended the wait for a lock that another transaction holds. "
                 "SHOW TRANSACTIONS in Cypher lists those that are open."
             )
     if isinstance(error, failures.DriverError):
-        return StoreError(f"Cannot use Neo4j at {target.uri}: {words}")
+        return StoreError(f"Cannot use Neo4j at {address.uri}: {words}")
     hint = next((hint for code, hint in _HINTS.items() if code in _code(error)), "")
     return StoreError(f"{server} refused: " + (f"{words.rstrip('.')}. {hint}" if hint else words))
 
@@ -123,27 +125,27 @@ def _code(error: Failure) -> str:
     return getattr(error, "code", None) or ""
 
 
-def _writer_advice(target: Target) -> str:
-    if target.managed:
+def _writer_advice(address: Address) -> str:
+    if address.managed:
         return "Its database is read-only."
-    if target.routed:
+    if address.routed:
         return "The database is read-only, or its cluster has no leader."
-    routed = "neo4j" + target.uri[len("bolt") :]
+    routed = "neo4j" + address.uri[len("bolt") :]
     return (
         "The database is read-only there, or this member of a cluster is not its leader. "
         f"For a cluster, use the address {routed}, which finds the leader."
     )
 
 
-def _tls_advice(cause: ssl.SSLError | None, target: Target) -> str:
+def _tls_advice(cause: ssl.SSLError | None, address: Address) -> str:
     if isinstance(cause, ssl.SSLCertVerificationError):
         return (
-            f"The TLS certificate of Neo4j at {target.uri} is not trusted: "
+            f"The TLS certificate of Neo4j at {address.uri} is not trusted: "
             f"{cause.verify_message.rstrip('.')}. To trust a certificate or its authority, name "
             "its file in SSL_CERT_FILE. A scheme with +ssc in place of +s accepts any certificate."
         )
     return (
-        f"The TLS handshake with Neo4j at {target.uri} failed: {cause}. "
+        f"The TLS handshake with Neo4j at {address.uri} failed: {cause}. "
         "If the server has no TLS, leave +s or +ssc out of the address."
     )
 

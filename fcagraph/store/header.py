@@ -4,16 +4,23 @@ import json
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from fcagraph.blueprint import Blueprint
+from fcagraph.core.interrupts import Hold, holding_interrupts
 from fcagraph.edits.history import Entry, Head, Marks
-from fcagraph.edits.interrupts import Hold, holding_interrupts
 from fcagraph.errors import StoreError
-from fcagraph.records import Info
+from fcagraph.lattice.concepts import Info
+from fcagraph.lattice.definition import Definition
 from fcagraph.store.connection import TIMEOUT_SECONDS, Connection, Runner, UnreachableError
 
 FORMAT = 1
+
+
+class Identity(NamedTuple):
+    """One revision of one lattice. A name that is dropped and used again gets a new history."""
+
+    history: str
+    revision: int
 
 
 @dataclass(frozen=True)
@@ -46,12 +53,20 @@ class Header:
                 "It was made or changed outside fcagraph."
             ) from None
 
-    def head(self, blueprint: Blueprint) -> Head:
-        return Head(blueprint, self.info.revision, self.info.concepts, self.info.links, self.marks)
+    @property
+    def name(self) -> str:
+        return str(self.info.name)
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.history_key, self.info.revision)
+
+    def head(self, definition: Definition) -> Head:
+        return Head(definition, self.info.revision, self.info.concepts, self.info.links, self.marks)
 
     @classmethod
     def of(cls, name: str, head: Head, key: str, history_key: str, next_position: int) -> Self:
-        limit = head.blueprint.max_concepts
+        limit = head.definition.max_concepts
         return cls(head.info(name), key, history_key, head.marks, limit, next_position)
 
 

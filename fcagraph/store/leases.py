@@ -4,8 +4,8 @@ A LatticeLease marks such a key. While a load holds it, by the server's clock, t
 Once it runs out, any writer may claim it and delete them, and the load can no longer publish.
 """
 
-from fcagraph.errors import StoreError
-from fcagraph.reporting import Progress, silent
+from fcagraph.core.reporting import Progress, log, silent
+from fcagraph.errors import FcaGraphError, StoreError
 from fcagraph.store.connection import Connection, OutOfHeapError, Runner
 from fcagraph.store.header import FORMAT
 
@@ -78,3 +78,15 @@ def sweep(connection: Connection, key: str, progress: Progress) -> None:
             continue
         done = min(done + size, len(nodes))
         progress("Clearing old nodes", done, len(nodes))
+
+
+def sweep_after(done: str, connection: Connection, progress: Progress) -> None:
+    """Clear away the old nodes. If that is cut short, say that what is `done` stands."""
+    later = "A later write clears the old nodes away."
+    try:
+        sweep_expired(connection, progress)
+    except KeyboardInterrupt:
+        log.warning("Interrupted, but %s. %s", done, later)
+        raise
+    except FcaGraphError as error:
+        log.warning("%s But %s. %s", error, done, later)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from fcagraph.analysis.view import Introducing, Sort
-from fcagraph.answers import MIN_CONFIDENCE
+from fcagraph.core.ids import concept_id
+from fcagraph.core.names import unknown
 from fcagraph.errors import InputError, UnknownNameError
-from fcagraph.ids import concept_id
-from fcagraph.names import unknown
-from fcagraph.store.queries import names_in, source
-from fcagraph.tree import BRANCH_DECAY, LEAF_DECAY
+from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY
+from fcagraph.queries.findings import MIN_CONFIDENCE
+from fcagraph.queries.view import Introducing, Sort
+from fcagraph.store.cypher_files import names_in, source
 
 _FROM_THE_TREE = {"coupling": "tree/coupling", "explain_coupling": "tree/explain"}
 
@@ -127,10 +127,8 @@ def query(name: str) -> Query:
 def query_text(which: str, /, **parameters: Any) -> str:
     """A query with these parameters, and the defaults of the others, as `:param` lines.
 
-    >>> print(query_text("coupling", name="animals")[:52])
+    >>> print(query_text("coupling", name="animals").splitlines()[0])
     :param name => "animals";
-    :param leafDecay => 0.75;
-    <BLANKLINE>
     """
     return query(which).script(parameters)
 

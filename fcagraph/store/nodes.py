@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from fcagraph.blueprint import Blueprint
 from fcagraph.errors import DamagedError
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.lists import named, take
+from fcagraph.lattice.arrays import LatticeArrays, id_texts
+from fcagraph.lattice.definition import Definition
 from fcagraph.store.connection import Runner
-from fcagraph.table import Table, id_texts
 
 Ends = tuple[Int64s, Int64s]
 """The numbers of the start nodes and of the end nodes of some relationships."""
@@ -17,45 +17,47 @@ Ends = tuple[Int64s, Int64s]
 _TYPES = ("subconceptOf", "treeChild", "has", "instanceOf", "introduces")
 
 
-def intents_of(table: Table, positions: Int64s) -> list[list[str]]:
-    return named(take(table.concepts.intents, positions), table.blueprint.context.attributes)
+def intents_of(arrays: LatticeArrays, positions: Int64s) -> list[list[str]]:
+    return named(take(arrays.concepts.intents, positions), arrays.definition.context.attributes)
 
 
-def labels_of(table: Table, positions: Int64s) -> list[list[str] | None]:
+def labels_of(arrays: LatticeArrays, positions: Int64s) -> list[list[str] | None]:
     """A concept without objects is not in the tree, and has no label."""
-    labels = named(take(table.concepts.labels, positions), table.blueprint.context.attributes)
-    supports = table.concepts.supports[positions].tolist()
+    labels = named(take(arrays.concepts.labels, positions), arrays.definition.context.attributes)
+    supports = arrays.concepts.supports[positions].tolist()
     return [label if support else None for label, support in zip(labels, supports, strict=True)]
 
 
-def create_concepts(runner: Runner, table: Table, numbers: Int64s) -> list[int]:
+def create_concepts(runner: Runner, arrays: LatticeArrays, numbers: Int64s) -> list[int]:
     nodes: list[int] = runner.value(
         "store/create_concepts",
-        ids=id_texts(table.concepts.ids[numbers]),
-        supports=table.concepts.supports[numbers].tolist(),
-        intents=intents_of(table, numbers),
-        labels=labels_of(table, numbers),
+        ids=id_texts(arrays.concepts.ids[numbers]),
+        supports=arrays.concepts.supports[numbers].tolist(),
+        intents=intents_of(arrays, numbers),
+        labels=labels_of(arrays, numbers),
     )
     return nodes
 
 
-def create_objects(runner: Runner, blueprint: Blueprint, numbers: Int64s, first: int) -> list[int]:
+def create_objects(
+    runner: Runner, definition: Definition, numbers: Int64s, first: int
+) -> list[int]:
     """`first` is the position that the first of them gets in the order of the objects."""
-    names = [blueprint.context.objects[number] for number in numbers.tolist()]
+    names = [definition.context.objects[number] for number in numbers.tolist()]
     nodes: list[int] = runner.value("store/create_objects", names=names, position=first)
     return nodes
 
 
 def create_attributes(
-    runner: Runner, blueprint: Blueprint, numbers: Int64s, first: int
+    runner: Runner, definition: Definition, numbers: Int64s, first: int
 ) -> list[int]:
     nodes: list[int] = runner.value(
         "store/create_attributes",
         position=first,
-        names=[blueprint.context.attributes[number] for number in numbers.tolist()],
-        supports=blueprint.context.supports[numbers].tolist(),
-        ranks=blueprint.ranks[numbers].tolist(),
-        hashes=blueprint.hashes[numbers].tolist(),
+        names=[definition.context.attributes[number] for number in numbers.tolist()],
+        supports=definition.context.supports[numbers].tolist(),
+        ranks=definition.ranks[numbers].tolist(),
+        hashes=definition.hashes[numbers].tolist(),
     )
     return nodes
 

@@ -7,22 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.consent import Consent
+from fcagraph.core.consent import Consent
+from fcagraph.core.ids import parse_id
+from fcagraph.core.reporting import Progress
 from fcagraph.edits import checkpoint
 from fcagraph.edits.history import Entry, Head
 from fcagraph.errors import FcaGraphError, StoreError
-from fcagraph.ids import parse_id
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
-from fcagraph.reporting import Progress, log
+from fcagraph.lattice.arrays import LatticeArrays
 from fcagraph.store import attachments, leases
 from fcagraph.store.bulk import BulkWriter
 from fcagraph.store.connection import TIMEOUT_SECONDS, Connection, Runner
+from fcagraph.store.cypher_files import names_in
 from fcagraph.store.header import Header, has_landed, lock_header, settled, write_revision
 from fcagraph.store.nodes import expect
-from fcagraph.store.queries import names_in
-from fcagraph.store.reading import State
-from fcagraph.table import Table
+from fcagraph.store.snapshots import Snapshot
 
 # Looking for attachments reads every relationship. Any server that still works is this quick.
 _LINKS_PER_SECOND = 10_000
@@ -37,22 +37,22 @@ class Draft(NamedTuple):
     """A revision that is to be stored whole."""
 
     name: str
-    table: Table
+    arrays: LatticeArrays
     revision: int
     entry: Entry
     renamed: Mapping[str, Mapping[str, str]]  # by label, the new name or id of nodes that get one
 
     @property
     def head(self) -> Head:
-        concepts = self.table.concepts
+        concepts = self.arrays.concepts
         size = len(concepts.ids), len(concepts.lower)
-        return Head(self.table.blueprint, self.revision, *size, self.entry.marks)
+        return Head(self.arrays.definition, self.revision, *size, self.entry.marks)
 
     def successor(self, kind: str, name: str) -> str | None:
         """What a node of the revision before is called in this one, if it is in it."""
-        name, context = self.renamed.get(kind, {}).get(name, name), self.table.blueprint.context
+        name, context = self.renamed.get(kind, {}).get(name, name), self.arrays.definition.context
         if kind == "FormalConcept":
-            present = find_all(self.table.by_id, np.array([parse_id(name)]))[0] != NONE
+            present = find_all(self.arrays.by_id, np.array([parse_id(name)]))[0] != NONE
         else:
             is_object = kind == "FormalObject"
             present = name in (context.object_numbers if is_object else context.attribute_numbers)
@@ -61,31 +61,31 @@ class Draft(NamedTuple):
 
 def store_anew(
     connection: Connection, draft: Draft, old: Header | None, consent: Consent, progress: Progress
-) -> State | None:
+) -> Snapshot | None:
     """Put the draft in the place of `old`. None in a dry run, or if another writer came first."""
     if consent.dry_run:
         if old is not None:
             lost = connection.read(lambda it: attachments.orphans(it, old.key, draft.successor))
             attachments.guard(consent, f"Storing {draft.name!r} anew", lost)
         return None
-    with _staged(connection, draft.table, progress) as key:
+    with _staged(connection, draft.arrays, progress) as key:
         header = _publish(connection, draft, key, old, consent)
         if header is None:
             return None
         done = f"revision {draft.revision} of {draft.name!r} was committed"
-        sweep_after(done, connection, progress)
-        return State(header, draft.head)
+        leases.sweep_after(done, connection, progress)
+        return Snapshot(header, draft.head)
 
 
 @contextmanager
-def _staged(connection: Connection, table: Table, progress: Progress) -> Iterator[str]:
+def _staged(connection: Connection, arrays: LatticeArrays, progress: Progress) -> Iterator[str]:
     """Write the lattice and yield its key. Unless it is published, it is cleared away again."""
     _ensure_schema(connection)
     leases.sweep_expired(connection, progress)
     key = new_key()
     connection.write(lambda runner: leases.take(runner, key, abandoned=False))
     try:
-        _write(BulkWriter(connection, key, table), progress)
+        _write(BulkWriter(connection, key, arrays), progress)
         yield key
     except BaseException as error:
         # If this fails too, the lease runs out by itself.
@@ -114,7 +114,12 @@ def _publish(
 ) -> Header | None:
     """Switch the name from `old` to the staged key. None if the name no longer holds `old`."""
     name, head = draft.name, draft.head
-    context, operation, whole = head.blueprint.context, new_key(), checkpoint.encode(head.blueprint)
+    context, operation, whole = (
+        head.definition.context,
+        new_key(),
+        checkpoint.encode(head.definition),
+    )
+    reading = head.definition.provenance.to_json()
     position = max(len(context.objects), len(context.attributes))
     header = Header.of(name, head, key, old.history_key if old else new_key(), position)
 
@@ -131,26 +136,14 @@ def _publish(
             leases.take(runner, old.key, abandoned=True)
         elif not runner.value("store/create_lattice"):
             return None
-        write_revision(runner, header, draft.entry, operation, dict(context.reading), whole)
-        ends = {"top": head.blueprint.top_id, "bottom": head.blueprint.bottom_id}
+        write_revision(runner, header, draft.entry, operation, reading, whole)
+        ends = {"top": head.definition.top_id, "bottom": head.definition.bottom_id}
         runner.counters("store/write_ends", oldKey=old and old.key, **ends)
         runner.counters("store/lease_end")
         return header
 
     searched = old.info.links + old.info.incidences if old else 0
     return settled(connection, name, switch, TIMEOUT_SECONDS + searched / _LINKS_PER_SECOND)
-
-
-def sweep_after(done: str, connection: Connection, progress: Progress) -> None:
-    """Clear away the old nodes. If that is cut short, say that what is `done` stands."""
-    later = "A later write clears the old nodes away."
-    try:
-        leases.sweep_expired(connection, progress)
-    except KeyboardInterrupt:
-        log.warning("Interrupted, but %s. %s", done, later)
-        raise
-    except FcaGraphError as error:
-        log.warning("%s But %s. %s", error, done, later)
 
 
 def _ensure_schema(connection: Connection) -> None:

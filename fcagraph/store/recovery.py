@@ -3,38 +3,37 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from fcagraph.blueprint import Blueprint
+from fcagraph.core.ids import concept_id
 from fcagraph.edits import checkpoint
-from fcagraph.edits.difference import between
 from fcagraph.errors import StoreError
-from fcagraph.ids import concept_id
+from fcagraph.lattice.definition import Definition
 from fcagraph.store.connection import Runner
 from fcagraph.store.header import Header
-from fcagraph.store.reading import history_of, read_graph
+from fcagraph.store.snapshots import history_of, read_graph
 
 
 class Recovery(NamedTuple):
     """The committed revision if `restored`, and otherwise the nearest that can be found."""
 
-    blueprint: Blueprint
+    definition: Definition
     damage: str  # how the graph's context differs, or nothing if it is the committed one
     restored: bool
 
 
 def recover(runner: Runner, header: Header) -> Recovery:
     found = read_graph(runner, header)
-    best, exact = found.blueprint, False
+    best, exact = found.definition, False
     # Someone may have deleted revisions too.
     with suppress(StoreError):
-        best, exact = _from_history(runner, header, found.blueprint)
+        best, exact = _from_history(runner, header, found.definition)
     if not exact and not (found.agrees(best) and _rows_match_concepts(runner, best)):
         return Recovery(best, _unknown_damage(header, best), restored=False)
-    if difference := between(best, found.blueprint):
+    if difference := best.difference_to(found.definition):
         return Recovery(best, str(difference), restored=True)
-    return Recovery(found.blueprint, "", restored=True)
+    return Recovery(found.definition, "", restored=True)
 
 
-def _from_history(runner: Runner, header: Header, found: Blueprint) -> tuple[Blueprint, bool]:
+def _from_history(runner: Runner, header: Header, found: Definition) -> tuple[Definition, bool]:
     """What the history says, and whether it has a checkpoint, which makes that exact."""
     latest = runner.run("store/checkpoint").values()
     first = latest[0][0] if latest else 1
@@ -45,16 +44,16 @@ def _from_history(runner: Runner, header: Header, found: Blueprint) -> tuple[Blu
     return checkpoint.replay(found, [*back, *later]), False
 
 
-def _rows_match_concepts(runner: Runner, blueprint: Blueprint) -> bool:
+def _rows_match_concepts(runner: Runner, definition: Definition) -> bool:
     """Crosses that were moved leave the counts as they were, but not the objects' own concepts."""
-    rows = dict(blueprint.context.rows())
+    rows = dict(definition.context.rows())
     return all(
         name in rows and (sorted(rows[name]) == intent or concept_id(rows[name]) == id)
         for name, id, intent in runner.run("store/own_concepts")
     )
 
 
-def _unknown_damage(header: Header, left: Blueprint) -> str:
+def _unknown_damage(header: Header, left: Definition) -> str:
     info, context = header.info, left.context
     counts = (
         ("objects", len(context.objects), info.objects),

@@ -7,22 +7,29 @@ from typing import Any
 
 import numpy as np
 
-from fcagraph.consent import Consent
-from fcagraph.construction import construct
-from fcagraph.edits.difference import Difference
+from fcagraph.context.difference import Difference
+from fcagraph.core.consent import Consent
+from fcagraph.core.ids import parse_id
+from fcagraph.core.reporting import Progress
 from fcagraph.edits.history import Entry, Head
 from fcagraph.errors import StoreError
-from fcagraph.ids import parse_id
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
-from fcagraph.reporting import Progress
+from fcagraph.lattice.arrays import (
+    LatticeArrays,
+    batches,
+    concept_records,
+    id_texts,
+    upper_lists,
+    whole_lattice,
+)
+from fcagraph.lattice.build import construct
 from fcagraph.store.connection import Connection, Runner
 from fcagraph.store.header import Header
 from fcagraph.store.nodes import intents_of, labels_of
 from fcagraph.store.publish import Draft, store_anew
-from fcagraph.store.reading import read_revision
 from fcagraph.store.recovery import Recovery, recover
-from fcagraph.table import Table, batches, concept_records, id_texts, upper_lists, whole_table
+from fcagraph.store.snapshots import read_revision
 
 _BATCH, _LISTED = 20_000, 1000
 _CONCEPT_FACTS = ("intent", "support", "tree label", "upper neighbours", "tree parent")
@@ -52,11 +59,11 @@ def verify(
 ) -> Verification:
     def check(runner: Runner, header: Header) -> tuple[Verification, Header, Recovery, Draft]:
         recovery = recover(runner, header)
-        blueprint, revision = recovery.blueprint, header.info.revision
-        table = whole_table(blueprint, construct(blueprint, progress=progress))
+        definition, revision = recovery.definition, header.info.revision
+        arrays = whole_lattice(definition, construct(definition, progress=progress))
         summary = "repair" if recovery.restored else "repair, accepting a changed context"
-        draft = Draft(name, table, revision + 1, Entry(summary, Difference(), header.marks), {})
-        found = _differences(runner, header, draft.head, table, progress)
+        draft = Draft(name, arrays, revision + 1, Entry(summary, Difference(), header.marks), {})
+        found = _differences(runner, header, draft.head, arrays, progress)
         if recovery.damage:
             found = chain([f"the context was changed outside fcagraph: {recovery.damage}"], found)
         listed = list(islice(found, _LISTED))
@@ -78,21 +85,21 @@ def verify(
 
 
 def _differences(
-    runner: Runner, header: Header, head: Head, table: Table, progress: Progress
+    runner: Runner, header: Header, head: Head, arrays: LatticeArrays, progress: Progress
 ) -> Iterator[str]:
     counts = ("objects", "attributes", "incidences", "concepts", "links")
     infos = header.info, head.info(header.info.name)
     yield from _compare("the lattice", counts, *([getattr(i, n) for n in counts] for i in infos))
-    yield from _concept_differences(runner, table, progress)
+    yield from _concept_differences(runner, arrays, progress)
 
-    blueprint, context = table.blueprint, table.blueprint.context
-    ids = [[id] for id in id_texts(table.concepts.ids)] + [[]]
-    columns = (context.supports, blueprint.ranks, blueprint.hashes, table.attribute_concepts)
+    definition, context = arrays.definition, arrays.definition.context
+    ids = [[id] for id in id_texts(arrays.concepts.ids)] + [[]]
+    columns = (context.supports, definition.ranks, definition.hashes, arrays.attribute_concepts)
     expected: dict[tuple[str, str], list[Any]] = {
-        ("end", "TOP"): [[blueprint.top_id]],
-        ("end", "BOTTOM"): [[blueprint.bottom_id] if blueprint.bottom_id else []],
+        ("end", "TOP"): [[definition.top_id]],
+        ("end", "BOTTOM"): [[definition.bottom_id] if definition.bottom_id else []],
     }
-    for name, at in zip(context.objects, table.object_concepts.tolist(), strict=True):
+    for name, at in zip(context.objects, arrays.object_concepts.tolist(), strict=True):
         expected["object", name] = [ids[at]]
     for name, (*facts, at) in zip(
         context.attributes, np.column_stack(columns).tolist(), strict=True
@@ -103,27 +110,29 @@ def _differences(
         yield from _compare(subject, _NAME_FACTS[kind], facts, expected.get((kind, name), facts))
 
     progress("Deriving the tree", 0, 1)
-    ranks = dict(zip(context.attributes, blueprint.ranks.tolist(), strict=True))
+    ranks = dict(zip(context.attributes, definition.ranks.tolist(), strict=True))
     for id, parent in runner.run("tree/derive", ranks=ranks):
         yield f"concept {id}: by the stored links, its tree parent should be {parent}"
 
 
-def _concept_differences(runner: Runner, table: Table, progress: Progress) -> Iterator[str]:
-    concepts = table.concepts
-    uppers = upper_lists(table)
+def _concept_differences(
+    runner: Runner, arrays: LatticeArrays, progress: Progress
+) -> Iterator[str]:
+    concepts = arrays.concepts
+    uppers = upper_lists(arrays)
     seen, done = np.zeros(len(concepts.ids), np.bool_), 0
     records = runner.run("store/all_concepts")
     while batch := [record[0] for record in records.fetch(_BATCH)]:
-        positions = find_all(table.by_id, np.array([parse_id(row[0]) for row in batch], np.int64))
+        positions = find_all(arrays.by_id, np.array([parse_id(row[0]) for row in batch], np.int64))
         for at in np.flatnonzero(positions == NONE).tolist():
             yield f"concept {batch[at][0]} with the intent {batch[at][1]} should not be there"
         batch = [row for row, at in zip(batch, positions.tolist(), strict=True) if at != NONE]
         positions = positions[positions != NONE]
         seen[positions] = True
         expected = zip(
-            intents_of(table, positions),
+            intents_of(arrays, positions),
             concepts.supports[positions].tolist(),
-            labels_of(table, positions),
+            labels_of(arrays, positions),
             map(uppers, positions.tolist()),
             ([] if id == NONE else [str(id)] for id in concepts.parents[positions].tolist()),
             strict=True,
@@ -137,7 +146,7 @@ def _concept_differences(runner: Runner, table: Table, progress: Progress) -> It
         done += len(batch)
         progress("Verifying", done, len(seen))
     for positions in batches(np.flatnonzero(~seen)):
-        for concept in concept_records(table, positions):
+        for concept in concept_records(arrays, positions):
             yield f"concept {concept.id} with the intent {list(concept.intent)} is missing"
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from fcagraph.ids import no_tree_node
+from fcagraph.core.ids import no_tree_node
+from fcagraph.lattice.concept_tree import Row, Walk
 from fcagraph.store.connection import Runner
-from fcagraph.store.view import LONGEST_PAGE
-from fcagraph.tree import Row, Walk
+
+# A list of more rows than this is quicker to get by building the lattice again in memory.
+LONGEST_PAGE = 10_000
 
 
 def read_ranks(runner: Runner) -> dict[str, int]:

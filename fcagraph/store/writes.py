@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from fcagraph.blueprint import Blueprint
-from fcagraph.context import Context
+from fcagraph.context.cross_table import CrossTable
 from fcagraph.edits.propose import Proposal
 from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.kernel.index import find_all
+from fcagraph.lattice.arrays import id_texts
+from fcagraph.lattice.definition import Definition
 from fcagraph.store import nodes
-from fcagraph.table import id_texts
 
 CONCEPT, OBJECT, ATTRIBUTE = range(3)
 Nodes = tuple[int, Int64s]
@@ -75,8 +75,8 @@ class Writes:
         names = difference.added_objects + difference.removed_objects
         if len(names) != 1 or not rows.issubset(names):
             return 0
-        table, step = (delta.after, 1) if difference.added_objects else (delta.before, -1)
-        own_concept = table.object_concepts[table.blueprint.context.object_numbers[names[0]]]
+        arrays, step = (delta.after, 1) if difference.added_objects else (delta.before, -1)
+        own_concept = arrays.object_concepts[arrays.definition.context.object_numbers[names[0]]]
         return 0 if own_concept == NONE else step
 
     def concepts(self, positions: Int64s) -> Nodes:
@@ -154,8 +154,8 @@ class Writes:
         labels = nodes.labels_of(delta.after, delta.relabelled)
         renamed = self._transition.difference.renamed_objects
 
-        def facts(blueprint: Blueprint, numbers: Int64s) -> Int64s:
-            columns = blueprint.context.supports, blueprint.ranks, blueprint.hashes
+        def facts(definition: Definition, numbers: Int64s) -> Int64s:
+            columns = definition.context.supports, definition.ranks, definition.hashes
             return np.column_stack([column[numbers] for column in columns])
 
         kept = np.flatnonzero(self._old_attributes != NONE)
@@ -186,7 +186,7 @@ def _housed(members: Int64s, concepts: Int64s) -> tuple[Int64s, Int64s]:
     return members, concepts[members]
 
 
-def _cells(context: Context, crosses: dict[str, list[str]]) -> tuple[Int64s, Int64s]:
+def _cells(context: CrossTable, crosses: dict[str, list[str]]) -> tuple[Int64s, Int64s]:
     rows = np.repeat(context.number_objects(crosses), [len(row) for row in crosses.values()])
     columns = [context.attribute_numbers[name] for row in crosses.values() for name in row]
     return rows.astype(np.int64), np.array(columns, np.int64)

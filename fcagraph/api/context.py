@@ -1,0 +1,339 @@
+"""A formal context: named objects, named attributes, and the crosses between them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypedDict
+
+from numpy.typing import ArrayLike
+
+from fcagraph.analysis.implies import Verdict, implies
+from fcagraph.analysis.similar import Similar, similar
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.core.limits import MAX_CONCEPTS, MAX_IMPLICATIONS
+from fcagraph.core.names import Names
+from fcagraph.core.reporting import Progress, log, silent
+from fcagraph.core.results import Results
+from fcagraph.errors import InputError
+from fcagraph.formats.dataset import Dataset
+from fcagraph.formats.record import Record
+
+if TYPE_CHECKING:
+    from fcagraph.analysis.cover import Cover
+    from fcagraph.analysis.implications import Implication
+    from fcagraph.analysis.redundant import Redundancy
+    from fcagraph.formats.atomic import FilePath
+    from fcagraph.formats.source import Readable
+
+Columns = str | int | Iterable[str | int]
+"""One column or several, each by its name or by its number from 1."""
+PerColumn = str | Iterable[str] | Mapping[str, str]
+"""A setting for each of some columns, as a dictionary or as texts such as `"age=ordinal"`."""
+
+
+class ReadOptions(TypedDict, total=False):
+    """The keywords of `Context.read`, which describes them."""
+
+    as_: str
+    id_column: str | int
+    header: bool
+    columns: Columns
+    drop: Columns
+    sheet: str | int
+    encoding: str
+    delimiter: str
+    object: str | int
+    attribute: Columns
+    split: PerColumn
+    scale: PerColumn
+    negate: bool
+    missing: str | Iterable[str]
+    decimal: str
+    date_format: str
+
+
+class Context:
+    """A table that says which objects have which attributes. It cannot be changed.
+
+    >>> context = Context({"duck": ["flies", "swims"], "owl": ["flies"]})
+    >>> context.extent(["flies"]), context.intent(["duck"])
+    (('duck', 'owl'), ('flies', 'swims'))
+
+    Wherever a method takes a `limit`, it gives at most that many results, and None gives all.
+    """
+
+    __slots__ = ("_dataset",)
+
+    def __init__(self, rows: Mapping[str, Names], attributes: Names = ()) -> None:
+        """Take each object's attributes. `attributes` may add some that no object has."""
+        if not isinstance(rows, Mapping):
+            raise InputError(
+                f"Context() takes a dictionary of each object's attributes, not a "
+                f"{type(rows).__name__}. Call Context.read for a file, Context.from_frame for a "
+                "frame, Context.from_pairs for pairs, or Context.from_array for an array."
+            )
+        self._dataset = Dataset(CrossTable.of(rows, attributes))
+
+    @classmethod
+    def read(
+        cls,
+        source: "Readable",
+        *,
+        as_: str | None = None,
+        id_column: str | int | None = None,
+        header: bool | None = None,
+        columns: Columns | None = None,
+        drop: Columns | None = None,
+        sheet: str | int | None = None,
+        encoding: str | None = None,
+        delimiter: str | None = None,
+        object: str | int | None = None,
+        attribute: Columns | None = None,
+        split: PerColumn | None = None,
+        scale: PerColumn | None = None,
+        negate: bool | None = None,
+        missing: str | Iterable[str] | None = None,
+        decimal: str | None = None,
+        date_format: str | None = None,
+        like: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """Read a path, `-` for standard input, or an open file, in any format of docs/files.md.
+
+        Parameters
+        ----------
+        as_
+            The format or shape, such as `"table"`, `"pairs"` or `"baskets"`.
+        id_column
+            The column that names the objects, or `"none"` to number them.
+        header
+            Whether the first row names the columns.
+        columns, drop
+            Read only these columns, or leave these out.
+        sheet, encoding, delimiter
+            A workbook's sheet, a text's encoding, and the separator of its cells.
+        object, attribute
+            In pairs, the column of the objects, and the columns that make up an attribute.
+        split
+            Columns whose cells are lists such as `a;b;c`, each perhaps with its separator.
+        scale
+            How each column's values become attributes, as in `{"age": "bins:18,65"}`.
+        negate
+            Add the opposite of each true/false column.
+        missing
+            The spellings of a missing value.
+        decimal, date_format
+            How numbers and dates are written, where the file leaves that open.
+        like
+            An earlier context's `reading`, to treat this file as that one was treated.
+        """
+        options = _options(locals())
+        from fcagraph.formats.entry import read_file
+
+        dataset = read_file(source, options)
+        dataset.tell()
+        if dataset.settings and (dataset.settings.min_support or dataset.settings.order):
+            log.info("A context has no threshold or order. Lattice.restore applies the backup's.")
+        return cls._of(dataset)
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: Any,
+        *,
+        as_: str | None = None,
+        id_column: str | int | None = None,
+        columns: Columns | None = None,
+        drop: Columns | None = None,
+        object: str | int | None = None,
+        attribute: Columns | None = None,
+        split: PerColumn | None = None,
+        scale: PerColumn | None = None,
+        negate: bool | None = None,
+        missing: str | Iterable[str] | None = None,
+        decimal: str | None = None,
+        date_format: str | None = None,
+        like: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """Scale a pandas or Polars frame as `read` does a table. That describes the options."""
+        options = _options(locals())
+        from fcagraph.formats.entry import read_frame
+
+        dataset = read_frame(frame, options)
+        dataset.tell()
+        return cls._of(dataset)
+
+    @classmethod
+    def from_pairs(cls, pairs: Iterable[Sequence[Any]]) -> Self:
+        """Take (object, attribute) pairs. An attribute may be None, for none, or a list."""
+        from fcagraph.formats.pairs import from_pairs
+
+        return cls._of(Dataset.of(from_pairs(pairs)))
+
+    @classmethod
+    def from_array(
+        cls,
+        array: Any,
+        objects: Sequence[str] | None = None,
+        attributes: Sequence[str] | None = None,
+    ) -> Self:
+        """Take a NumPy or SciPy array of true and false, or 1 and 0, with a row for each object."""
+        from fcagraph.formats.frames import array_record
+
+        return cls._of(Dataset.of(array_record(array, objects, attributes)))
+
+    @classmethod
+    def from_dict(cls, rows: Mapping[Any, Iterable[Any]]) -> Self:
+        """Take each object's set of attributes. Unlike in `Context(rows)`, numbers may be names."""
+        from fcagraph.formats.pairs import from_pairs
+
+        return cls._of(Dataset.of(from_pairs(rows.items(), "dict")))
+
+    @classmethod
+    def from_crosses(
+        cls, objects: Sequence[str], attributes: Sequence[str], rows: ArrayLike, columns: ArrayLike
+    ) -> Self:
+        """Take the row and column number of each cross, in any order. Repeats do no harm."""
+        return cls._of(Dataset(CrossTable.from_crosses(objects, attributes, rows, columns)))
+
+    @classmethod
+    def _of(cls, dataset: Dataset) -> Self:
+        context = cls.__new__(cls)
+        context._dataset = dataset
+        return context
+
+    @property
+    def _table(self) -> CrossTable:
+        return self._dataset.context
+
+    @property
+    def objects(self) -> tuple[str, ...]:
+        """The names of the objects, in the order in which they came."""
+        return self._table.objects
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The names of the attributes, in the order in which they came."""
+        return self._table.attributes
+
+    @property
+    def incidences(self) -> int:
+        """The number of crosses."""
+        return self._table.incidences
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """How the source was read and scaled, as a new dictionary of plain JSON values."""
+        return self._dataset.provenance.to_json()
+
+    @property
+    def description(self) -> str:
+        """How the source was read, in a line or two."""
+        return self._dataset.description
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the reader guessed, renamed or left out."""
+        return self._dataset.notices
+
+    def rows(self) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """Each object with its attributes."""
+        return self._table.rows()
+
+    def extent(self, attributes: Names) -> tuple[str, ...]:
+        """The objects that have all these attributes."""
+        return self._table.extent(attributes)
+
+    def intent(self, objects: Names) -> tuple[str, ...]:
+        """The attributes that all these objects have."""
+        return self._table.intent(objects)
+
+    def implies(self, premise: Names, conclusion: Names, *, limit: int | None = None) -> Verdict:
+        """Whether all objects with the premise have the conclusion, and which do not."""
+        return implies(self._table, premise, conclusion, limit=limit)
+
+    def implications(
+        self,
+        *,
+        min_support: int | str = 0,
+        max_premise: int | None = None,
+        max_implications: int = MAX_IMPLICATIONS,
+        max_concepts: int = MAX_CONCEPTS,
+        progress: Progress = silent,
+    ) -> "Results[Implication]":
+        """The Duquenne-Guigues basis: the fewest implications from which all that hold follow.
+
+        Parameters
+        ----------
+        min_support
+            Give only those with this many objects, or a percentage such as `"5%"`. With 1, the
+            premises that no object has are left out, which in sparse data are nearly all.
+        max_premise
+            Give only those with at most this many attributes in the premise.
+        max_implications, max_concepts
+            A basis can be exponential. Past either limit, the search raises TooLargeError.
+        """
+        from fcagraph.analysis.implications import Implication, implications
+
+        found = implications(
+            self._table,
+            min_support=min_support,
+            max_premise=max_premise,
+            max_implications=max_implications,
+            max_concepts=max_concepts,
+            progress=progress,
+        )
+        return Results(found, Implication)
+
+    def similar(self, name: str, *, limit: int | None = None) -> Results[Similar]:
+        """The objects most like this one by the Jaccard index, and in what they are alike."""
+        return Results(similar(self._table, name, limit=limit), Similar)
+
+    def cover(
+        self, *, limit: int | None = None, coverage: float = 1.0, progress: Progress = silent
+    ) -> "Cover":
+        """Concepts taken greedily, until there are `limit` or they cover that share of crosses."""
+        from fcagraph.analysis.cover import cover
+
+        return cover(self._table, limit=limit, coverage=coverage, progress=progress)
+
+    def redundant(self, *, progress: Progress = silent) -> "Redundancy":
+        """The objects and attributes that are duplicates, or follow from others."""
+        from fcagraph.analysis.redundant import redundant
+
+        return redundant(self._table, progress=progress)
+
+    def write(self, path: "FilePath", *, yes: bool = False) -> None:
+        """Save as .cxt, .csv, .tsv, .xlsx or .json, by the path's ending, whole or not at all.
+
+        It needs `yes` to replace a source, or a file that fcagraph did not write.
+        """
+        from fcagraph.formats.write import write
+
+        write(path, self._table, self._dataset.provenance, None, yes)
+
+    def to_pandas(self, sparse: bool = False) -> Any:
+        """A frame of true and false, indexed by object. A large context needs `sparse=True`."""
+        from fcagraph.formats.frames import boolean_frame
+
+        table = self._table
+        record = Record(table.objects, table.attributes, table.cross_objects, table.crosses, {})
+        return boolean_frame(record, sparse)
+
+    def __eq__(self, other: object) -> bool:
+        """Contexts are equal if their names and crosses are, in whatever order."""
+        return self._table == other._table if isinstance(other, Context) else NotImplemented
+
+    def __repr__(self) -> str:
+        return (
+            f"<Context: {len(self.objects):,} objects, {len(self.attributes):,} attributes, "
+            f"{self.incidences:,} crosses>"
+        )
+
+
+def is_frame(value: object) -> bool:
+    """Whether it is a pandas or Polars frame. Asking this way imports neither library."""
+    return hasattr(value, "columns") and hasattr(value, "shape")
+
+
+def _options(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The reading options among a method's arguments."""
+    names = (*ReadOptions.__annotations__, "like")
+    return {name: arguments[name] for name in names if arguments.get(name) is not None}

@@ -1,0 +1,594 @@
+"""The methods that a lattice in memory and a stored one have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack
+from unicodedata import normalize
+
+from fcagraph.analysis.implies import Verdict
+from fcagraph.analysis.similar import Similar
+from fcagraph.api.context import Context, ReadOptions, is_frame
+from fcagraph.context.difference import Difference
+from fcagraph.core.consent import Consent, Guard
+from fcagraph.core.limits import MAX_IMPLICATIONS, check_count
+from fcagraph.core.names import Names, name_list, one_name
+from fcagraph.core.reporting import Progress, log, silent
+from fcagraph.core.results import Results
+from fcagraph.core.text import counted
+from fcagraph.edits import plans, requests
+from fcagraph.edits.history import Plan, Revision
+from fcagraph.errors import InputError
+from fcagraph.formats.dataset import Dataset
+from fcagraph.lattice.concept_tree import (
+    BRANCH_DECAY,
+    LEAF_DECAY,
+    Couplings,
+    Decays,
+    Explanation,
+    TreeNode,
+    TreePath,
+    list_nodes,
+    list_paths,
+)
+from fcagraph.lattice.concepts import Concept, Info, Link
+from fcagraph.lattice.definition import Definition
+from fcagraph.queries import navigation
+from fcagraph.queries.findings import MIN_CONFIDENCE, Derived, Found, Listed, Match, Rule
+from fcagraph.queries.view import Introducing, Selection, Sort, View
+
+if TYPE_CHECKING:
+    from fcagraph.analysis.cover import Cover
+    from fcagraph.analysis.implications import Implication
+    from fcagraph.analysis.redundant import Redundancy
+    from fcagraph.api.attenuation import Attenuation
+    from fcagraph.edits.change import Change
+    from fcagraph.lattice.arrays import LatticeArrays
+
+Answer = TypeVar("Answer")
+NewRows = Context | Mapping[str, Names]
+
+
+class EditOptions(TypedDict, total=False):
+    """The keywords that every edit accepts."""
+
+    dry_run: bool  # work out the change, and leave the lattice as it is
+    allow: Guard | Iterable[Guard]  # lift these guards, which would raise ConfirmationError
+    yes: bool  # lift all guards
+
+
+class BaseLattice(ABC):
+    """A concept lattice, with its context and its concept tree.
+
+    Every answer comes from a single revision. Every edit makes one revision and returns its
+    `Change`, and an edit that fails changes nothing. Wherever a method takes a `limit`, it gives
+    at most that many results, and None gives all.
+    """
+
+    _progress: Progress = staticmethod(silent)
+
+    # What each kind of lattice provides
+
+    @abstractmethod
+    def info(self) -> Info:
+        """The revision and the counts."""
+
+    @property
+    @abstractmethod
+    def definition(self) -> Definition:
+        """The context, the threshold and the attribute order, as the lower layers take them."""
+
+    @abstractmethod
+    def arrays(self) -> "LatticeArrays":
+        """All concepts and links, as NumPy arrays."""
+
+    @abstractmethod
+    def _log(self, limit: int | None) -> list[Revision]: ...
+
+    @abstractmethod
+    def _ask(self, question: Callable[[View], Answer]) -> Answer: ...
+
+    @abstractmethod
+    def _commit(self, plan: Plan, consent: Consent) -> "Change": ...
+
+    # The table and the size
+
+    @property
+    def context(self) -> Context:
+        """The table as it is now."""
+        definition = self.definition
+        return Context._of(Dataset(definition.context, definition.provenance))
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """How the source was read and scaled."""
+        return self.definition.provenance.to_json()
+
+    def read(self, source: Any, **options: Unpack[ReadOptions]) -> Context:
+        """Read a file or a frame as this lattice's source was read, for `add_objects` or `sync`."""
+        reader: Callable[..., Context] = Context.from_frame if is_frame(source) else Context.read
+        return reader(source, like=self.reading, **options)
+
+    @property
+    def attribute_order(self) -> tuple[str, ...]:
+        """The order of the attributes in the concept tree."""
+        return self.definition.attribute_order
+
+    @property
+    def revision(self) -> int:
+        return self.info().revision
+
+    @property
+    def link_count(self) -> int:
+        return self.info().links
+
+    def __len__(self) -> int:
+        return self.info().concepts
+
+    def __iter__(self) -> Iterator[Concept]:
+        """The concepts, those with the most objects first."""
+        from fcagraph.lattice.arrays import all_concepts
+
+        return all_concepts(self.arrays())
+
+    def links(self) -> Iterator[Link]:
+        """The cover links."""
+        from fcagraph.lattice.arrays import all_links
+
+        return all_links(self.arrays())
+
+    # Finding concepts
+
+    def find(
+        self, attributes: Names = (), objects: Names = (), *, limit: int | None = None
+    ) -> Found:
+        """The concept of these attributes and of all that these objects share, or else the top.
+
+        `limit` applies to each list of objects, neighbours and near misses.
+        """
+        check_count("limit", limit)
+        return self._ask_about(partial(navigation.find, limit=limit), attributes, objects)
+
+    def concept(self, id: str | Concept, *, limit: int | None = None) -> Found:
+        """What `find` gives, for the concept with this id. UnknownNameError if there is none."""
+        check_count("limit", limit)
+        return self._ask(lambda view: navigation.concept(view, navigation.id_of(id), limit))
+
+    def join(
+        self,
+        *concepts: str | Concept,
+        attributes: Names = (),
+        objects: Names = (),
+        limit: int | None = None,
+    ) -> Derived:
+        """What some concepts share, which is the lowest concept above them all.
+
+        Give ids or earlier results. Each of `attributes` and `objects` stands for its own concept.
+        """
+        check_count("limit", limit)
+        join = partial(navigation.combine, concepts=concepts, upwards=True, limit=limit)
+        return self._ask_about(join, attributes, objects)
+
+    def meet(
+        self,
+        *concepts: str | Concept,
+        attributes: Names = (),
+        objects: Names = (),
+        limit: int | None = None,
+    ) -> Derived:
+        """What some concepts make together, which is the highest concept below them all."""
+        check_count("limit", limit)
+        meet = partial(navigation.combine, concepts=concepts, upwards=False, limit=limit)
+        return self._ask_about(meet, attributes, objects)
+
+    def concepts(
+        self,
+        sort: Sort = "support",
+        *,
+        reverse: bool = False,
+        attributes: Names = (),
+        introducing: Introducing | None = None,
+        min_support: int | str = 0,
+        max_support: int | str | None = None,
+        min_size: int = 0,
+        max_size: int | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> Results[Listed]:
+        """The concepts, sorted by `"support"`, by the `"size"` of the intent or by `"stability"`.
+
+        Parameters
+        ----------
+        reverse
+            Put the smallest first. Either way, ties go by falling support and then by id.
+        attributes
+            Keep the concepts that have all of these.
+        introducing
+            Keep the own concepts of `"objects"`, of `"attributes"` or of `"any"` (the AOC-poset).
+        min_support, max_support
+            Bounds on the number of objects, as counts or as percentages such as `"5%"`.
+        min_size, max_size
+            Bounds on the number of attributes.
+        offset
+            Skip this many. The pages of one revision fit together.
+        """
+
+        def page(view: View, wanted: list[str], _: list[str]) -> list[Listed]:
+            supports = navigation.support_range(view.info, min_support, max_support)
+            bounds = *supports, min_size, max_size, offset, limit
+            return view.concepts(Selection(sort, reverse, wanted, introducing, *bounds))
+
+        return Results(self._ask_about(page, attributes), Listed)
+
+    def stability(
+        self,
+        *,
+        reverse: bool = False,
+        attributes: Names = (),
+        introducing: Introducing | None = None,
+        min_support: int | str = 0,
+        max_support: int | str | None = None,
+        min_size: int = 0,
+        max_size: int | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> Results[Listed]:
+        """The concepts that are most robust to noise first. The options are those of `concepts`."""
+        filters = {name: value for name, value in locals().items() if name != "self"}
+        return self.concepts("stability", **filters)
+
+    def search(self, text: str, limit: int | None = None) -> Results[Match]:
+        """The attributes and objects whose names contain `text`, in upper or lower case.
+
+        Equal names come first, then those that start with it. Attributes come before objects.
+        """
+        check_count("limit", limit)
+        sought = normalize("NFC", str(text))
+        return Results(self._ask(lambda view: view.search(sought, limit)), Match)
+
+    # What follows from what
+
+    def implies(self, premise: Names, conclusion: Names, *, limit: int | None = None) -> Verdict:
+        """Whether all objects with the premise have the conclusion, and which do not."""
+        check_count("limit", limit)
+        wanted = name_list(conclusion)
+
+        def given(names: list[str], _: list[str]) -> Verdict:
+            return self._ask_about(lambda view, then, _: view.implies(names, then, limit), wanted)
+
+        return self._spelt(given, premise)
+
+    def implications(
+        self,
+        *,
+        min_support: int | str | None = None,
+        max_premise: int | None = None,
+        max_implications: int = MAX_IMPLICATIONS,
+        max_concepts: int | None = None,
+        progress: Progress | None = None,
+    ) -> "Results[Implication]":
+        """The Duquenne-Guigues basis. The options are those of `Context.implications`.
+
+        On an iceberg, `min_support` is by default the threshold, because the search meets every
+        concept with that support. Any other value is answered exactly, from the context.
+        """
+        definition = self.definition
+        if min_support is None and (min_support := definition.min_support):
+            log.warning(
+                "This is the part of the basis with at least %s, the iceberg's threshold. "
+                "A minimum support of 0 gives all of it.",
+                counted(min_support, "object"),
+            )
+        return Context._of(Dataset(definition.context)).implications(
+            min_support=min_support or 0,
+            max_premise=max_premise,
+            max_implications=max_implications,
+            max_concepts=definition.max_concepts if max_concepts is None else max_concepts,
+            progress=progress or self._progress,
+        )
+
+    def rules(
+        self,
+        *,
+        min_support: int | str | None = None,
+        min_confidence: float = MIN_CONFIDENCE,
+        limit: int | None = None,
+    ) -> Results[Rule]:
+        """The Luxenburger basis, which has a rule for each cover link. The surest come first.
+
+        `min_support` is by default one object, or an iceberg's threshold. Asking an iceberg for
+        less raises BelowThresholdError.
+        """
+        check_count("limit", limit)
+        found = self._ask(lambda view: navigation.rules(view, min_support, min_confidence, limit))
+        return Results(found, Rule)
+
+    # The shape of the table
+
+    def similar(self, name: str, *, limit: int | None = None) -> Results[Similar]:
+        """The objects most like this one by the Jaccard index, and in what they are alike."""
+        check_count("limit", limit)
+        objects = [one_name("object", name)]
+        found = self._ask_about(lambda view, _, spelt: view.similar(spelt[0], limit), (), objects)
+        return Results(found, Similar)
+
+    def cover(
+        self, *, limit: int | None = None, coverage: float = 1.0, progress: Progress | None = None
+    ) -> "Cover":
+        """Concepts taken greedily, until there are `limit` or they cover that share of crosses."""
+        progress = progress or self._progress
+        return self.context.cover(limit=limit, coverage=coverage, progress=progress)
+
+    def redundant(self, *, progress: Progress | None = None) -> "Redundancy":
+        """The objects and attributes that are duplicates, or follow from others."""
+        return self.context.redundant(progress=progress or self._progress)
+
+    # The concept tree
+
+    def tree(
+        self, root: str | None = None, depth: int | None = None, limit: int | None = None
+    ) -> Results[TreeNode]:
+        """The concept tree. Each node is followed by its subtree, with siblings in attribute order.
+
+        It starts at the concept whose id is `root`, or at the top, and goes `depth` levels down.
+        """
+        check_count("depth", depth)
+        check_count("limit", limit)
+        return Results(self._ask(lambda view: list_nodes(view.walk(root), depth, limit)), TreeNode)
+
+    def paths(self, limit: int | None = None) -> Results[TreePath]:
+        """The paths from the tree's root to each leaf."""
+        check_count("limit", limit)
+        return Results(self._ask(lambda view: list_paths(view.walk(None), limit)), TreePath)
+
+    def coupling(
+        self, leaf_decay: float = LEAF_DECAY, branch_decay: float = BRANCH_DECAY
+    ) -> Couplings:
+        """A dictionary of each attribute's coupling in the concept tree, strongest first."""
+        decays = Decays.of(leaf_decay, branch_decay)
+        return self._ask(lambda view: view.coupling(decays))
+
+    def explain_coupling(
+        self,
+        attribute: str,
+        leaf_decay: float = LEAF_DECAY,
+        branch_decay: float = BRANCH_DECAY,
+        limit: int | None = None,
+    ) -> Explanation:
+        """Where an attribute's coupling comes from: the terms of its sum, largest first."""
+        check_count("limit", limit)
+        decays, asked = Decays.of(leaf_decay, branch_decay), [one_name("attribute", attribute)]
+        return self._ask_about(lambda view, spelt, _: view.explain(spelt[0], decays, limit), asked)
+
+    def attenuate(
+        self,
+        steps: int | None = None,
+        keep: int | None = None,
+        until_concepts: int | None = None,
+        protect: Names = (),
+        leaf_decay: float = LEAF_DECAY,
+        branch_decay: float = BRANCH_DECAY,
+    ) -> "Attenuation":
+        """Forget the least coupled attribute, again and again, on a copy of the lattice.
+
+        It stops after `steps`, at `keep` attributes or at `until_concepts` concepts, whichever
+        comes first, or else when only the attributes in `protect` are left.
+        """
+        from fcagraph.api.attenuation import Attenuation
+        from fcagraph.lattice.attenuation import Stop
+
+        decays = Decays.of(leaf_decay, branch_decay)
+        return Attenuation(self, Stop(steps, keep, until_concepts), protect, decays)
+
+    # Edits
+
+    def add_object(
+        self, name: str, attributes: Names = (), **options: Unpack[EditOptions]
+    ) -> "Change":
+        """Add an object. Attributes that the context lacks are added with it."""
+        return self.add_objects({one_name("object", name): attributes}, **options)
+
+    def add_objects(self, rows: NewRows, **options: Unpack[EditOptions]) -> "Change":
+        """Add many objects as one edit. Unnamed rows of a file get the next free numbers.
+
+        If edits have renamed or removed attributes since the last load or sync, the rows of a file
+        are changed in the same way.
+        """
+        return self._take_in(plans.adding, _new_rows(rows), options)
+
+    def remove_object(self, *names: Names, **options: Unpack[EditOptions]) -> "Change":
+        """Remove objects. Their attributes stay, even if no other object has them."""
+        return self._edit(partial(requests.remove_objects, names=_flattened(names)), options)
+
+    def add_attribute(
+        self, name: str, objects: Names = (), **options: Unpack[EditOptions]
+    ) -> "Change":
+        """Add an attribute that these objects have."""
+        name, owners = one_name("attribute", name), name_list(objects)
+        return self._edit(partial(requests.add_attribute, name=name, objects=owners), options)
+
+    def remove_attribute(self, *names: Names, **options: Unpack[EditOptions]) -> "Change":
+        """Remove attributes."""
+        return self._edit(partial(requests.remove_attributes, names=_flattened(names)), options)
+
+    def set(
+        self, name: str, add: Names = (), remove: Names = (), **options: Unpack[EditOptions]
+    ) -> "Change":
+        """Give an object some attributes, and take others from it."""
+        name, added, removed = one_name("object", name), name_list(add), name_list(remove)
+        change = self._edit(lambda it: requests.set_crosses(it, name, added, removed), options)
+        change.tell_new_attributes()
+        return change
+
+    def rename(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
+        """Rename the object or the attribute that has this name, unless both do."""
+        return self._edit(partial(requests.rename, old=old, new=new), options)
+
+    def rename_object(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
+        """Rename an object. No concept changes."""
+        return self._edit(partial(requests.rename_object, old=old, new=new), options)
+
+    def rename_attribute(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
+        """Rename an attribute. The concepts that have it get new ids."""
+        return self._edit(partial(requests.rename_attribute, old=old, new=new), options)
+
+    def reorder(self, order: Names | None, **options: Unpack[EditOptions]) -> "Change":
+        """Pin the tree's attribute order, with these first and then the rest as they stand.
+
+        An empty list pins the present order, and None returns to the default.
+        """
+        first = None if order is None else name_list(order)
+        return self._edit(partial(requests.reorder, first=first), options)
+
+    def sync(self, source: NewRows | None = None, **options: Unpack[EditOptions]) -> "Change":
+        """Match a new version of the source, as `read` gives it, or run its Cypher query again.
+
+        It needs `allow="shrink"` to remove over a fifth of the objects or crosses, and
+        `allow="discard"` to revert edits made by hand.
+        """
+        from fcagraph.edits.sync import syncing
+
+        rows = self._requery() if source is None else _new_rows(source)
+        return self._take_in(partial(syncing, consent=Consent.of(**options)), rows, options)
+
+    def undo(self, **options: Unpack[EditOptions]) -> "Change":
+        """Revert the last edit, as a new revision. Each further call goes one edit further back."""
+        return self._commit(plans.undo, Consent.of(**options))
+
+    def log(self, limit: int | None = None) -> Results[Revision]:
+        """The revisions, newest first."""
+        check_count("limit", limit)
+        return Results(self._log(limit), Revision)
+
+    # Taking it elsewhere
+
+    def export(
+        self,
+        path: str | Path,
+        what: Literal["context", "lattice", "tree"] | None = None,
+        *,
+        yes: bool = False,
+    ) -> None:
+        """Write the context, the lattice or the tree, in the format that the file's ending names.
+
+        By default it is the lattice for GraphML and DOT, and otherwise the context. It needs `yes`
+        to replace a source, or a file that fcagraph did not write.
+        """
+        from fcagraph.formats.write import choose_part, write
+
+        if (part := choose_part(path, what)) == "context":
+            definition = self.definition
+            write(path, definition.context, definition.provenance, definition.settings, yes)
+        else:
+            from fcagraph.exports import export_graph
+
+            export_graph(self.arrays(), Path(path), part == "tree", yes)
+
+    def to_pandas(self) -> Any:
+        """A frame of the concepts by id: intent, support, upper neighbours, tree parent, label."""
+        from fcagraph.exports.frames import to_pandas
+
+        return to_pandas(self.arrays())
+
+    def to_networkx(self, tree: bool = False) -> Any:
+        """A directed graph of the cover links, pointing up, or of the tree, pointing down."""
+        from fcagraph.exports.frames import to_networkx
+
+        return to_networkx(self.arrays(), tree)
+
+    def draw(
+        self,
+        path: str | Path,
+        *,
+        tree: bool = False,
+        labels: Literal["reduced", "full"] = "reduced",
+        around: Names | None = None,
+        depth: int | None = None,
+        highlight: Names | None = None,
+        max_concepts: int | None = None,
+        leaf_decay: float = LEAF_DECAY,
+        branch_decay: float = BRANCH_DECAY,
+    ) -> None:
+        """Write a picture as SVG, PNG or PDF, by the path's ending, whole or not at all.
+
+        Parameters
+        ----------
+        tree
+            Draw the concept tree, coloured by coupling, in place of the line diagram.
+        labels
+            `"reduced"` names each attribute and object once, and `"full"` at every concept.
+        around, depth
+            Draw only what lies up to `depth` links above and below this concept. A concept is
+            named by attributes, by objects or by its id.
+        highlight
+            Mark this concept, with all above and below it.
+        max_concepts
+            Draw this many concepts at most, those with the most objects first. By default that
+            is 50, and a larger lattice is cut further if its picture would be too wide to read.
+        leaf_decay, branch_decay
+            As for `coupling`.
+        """
+        options = {name: value for name, value in locals().items() if name != "self"}
+        from fcagraph.drawing import draw
+
+        draw(self, **options)
+
+    def _repr_svg_(self) -> str:
+        from fcagraph.drawing import to_svg
+
+        return to_svg(self)
+
+    # Shared steps
+
+    def _spelt(
+        self, work: Callable[[list[str], list[str]], Answer], attributes: Names, objects: Names = ()
+    ) -> Answer:
+        """Do `work` on these attributes and objects, spelt as the lattice spells them."""
+        table = self.definition.context
+        return work(table.attribute_spelling.all(attributes), table.object_spelling.all(objects))
+
+    def _ask_about(
+        self,
+        question: Callable[[View, list[str], list[str]], Answer],
+        attributes: Names,
+        objects: Names = (),
+    ) -> Answer:
+        return self._spelt(
+            lambda *names: self._ask(lambda view: question(view, *names)), attributes, objects
+        )
+
+    def _edit(self, request: Callable[[Definition], Difference], options: EditOptions) -> "Change":
+        return self._commit(plans.requesting(request), Consent.of(**options))
+
+    def _take_in(
+        self, planner: Callable[[plans.Incoming], Plan], rows: plans.Incoming, options: EditOptions
+    ) -> "Change":
+        """Commit an edit that brings rows, and keep exports from overwriting their file."""
+        from fcagraph.formats.overwrite import note_source
+
+        change = self._commit(planner(rows), Consent.of(**options))
+        if isinstance(rows, Dataset) and not options.get("dry_run"):
+            note_source(rows.path)
+        change.tell_new_attributes()
+        return change
+
+    def _requery(self) -> Dataset:
+        raise InputError("This lattice was not loaded by a Cypher query, so sync needs its file.")
+
+
+def _new_rows(rows: NewRows) -> plans.Incoming:
+    if isinstance(rows, Context):
+        return rows._dataset
+    if not isinstance(rows, Mapping):
+        raise InputError(
+            f"Expected a Context or a dictionary of objects, not a {type(rows).__name__}. "
+            "The lattice's read() opens a file or takes a frame."
+        )
+    # A plan may run more than once, so any iterator of attributes is read now.
+    return {name: name_list(row) for name, row in rows.items()}
+
+
+def _flattened(names: Iterable[Names]) -> list[str]:
+    """Names may come one by one, or in a list."""
+    return name_list(name for some in names for name in name_list(some))

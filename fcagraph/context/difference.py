@@ -1,0 +1,125 @@
+"""The difference between two versions of a context. History is a list of these."""
+
+import json
+import zlib
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.core.text import counted
+
+
+@dataclass(frozen=True)
+class Difference:
+    """What is removed goes by the old names, and what is added by the new ones.
+
+    The crosses map objects to attributes, and include those of every object and attribute that
+    comes or goes, so a difference can be reversed. The settings are those of `Definition.stored`
+    that differ.
+    """
+
+    removed_objects: list[str] = field(default_factory=list)
+    added_objects: list[str] = field(default_factory=list)
+    removed_attributes: list[str] = field(default_factory=list)
+    added_attributes: list[str] = field(default_factory=list)
+    removed_crosses: dict[str, list[str]] = field(default_factory=dict)
+    added_crosses: dict[str, list[str]] = field(default_factory=dict)
+    renamed_objects: dict[str, str] = field(default_factory=dict)
+    renamed_attributes: dict[str, str] = field(default_factory=dict)
+    old_settings: dict[str, Any] = field(default_factory=dict)
+    new_settings: dict[str, Any] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    @property
+    def changes_context(self) -> bool:
+        return bool(replace(self, old_settings={}, new_settings={}))
+
+    def reversed(self) -> "Difference":
+        return Difference(
+            self.added_objects,
+            self.removed_objects,
+            self.added_attributes,
+            self.removed_attributes,
+            self.added_crosses,
+            self.removed_crosses,
+            {new: old for old, new in self.renamed_objects.items()},
+            {new: old for old, new in self.renamed_attributes.items()},
+            self.new_settings,
+            self.old_settings,
+        )
+
+    def encode(self) -> bytes:
+        """Compressed JSON. Part of the stored format."""
+        return zlib.compress(json.dumps({k: v for k, v in vars(self).items() if v}).encode(), 1)
+
+    @classmethod
+    def decode(cls, data: bytes) -> Self:
+        return cls(**json.loads(zlib.decompress(data)))
+
+    def __str__(self) -> str:
+        """In a few words, such as `add object 'owl', set 2 crosses`."""
+        parts = [
+            _listed("add", "object", self.added_objects),
+            _listed("remove", "object", self.removed_objects),
+            _listed("add", "attribute", self.added_attributes),
+            _listed("remove", "attribute", self.removed_attributes),
+            _crosses("set", self.added_crosses, self.added_objects, self.added_attributes),
+            _crosses("clear", self.removed_crosses, self.removed_objects, self.removed_attributes),
+            *(f"rename object {old!r} to {new!r}" for old, new in self.renamed_objects.items()),
+            *(f"rename attribute {a!r} to {b!r}" for a, b in self.renamed_attributes.items()),
+        ]
+        if (threshold := self.new_settings.get("min_support")) is not None:
+            parts.append(f"set the minimum support to {threshold:,}")
+        if "pinned" in self.new_settings and not any(parts):
+            pinned = self.new_settings["pinned"] is not None
+            parts.append("pin the attribute order" if pinned else "return to the default order")
+        if (limit := self.new_settings.get("max_concepts")) is not None:
+            parts.append(f"set the size limit to {limit:,}")
+        if "reading" in self.new_settings and not any(parts):
+            parts.append("change how the source is read")
+        return ", ".join(filter(None, parts)) or "no change to the context"
+
+
+def _listed(verb: str, noun: str, names: Collection[str]) -> str:
+    if len(names) > 3:
+        return f"{verb} {counted(len(names), noun)}"
+    plural = "s" if len(names) > 1 else ""
+    return f"{verb} {noun}{plural} {' '.join(map(repr, names))}" if names else ""
+
+
+def _crosses(
+    verb: str, crosses: dict[str, list[str]], objects: list[str], attributes: list[str]
+) -> str:
+    """The crosses that do not just come or go with their object or attribute."""
+    whole_rows, whole_columns = set(objects), set(attributes)
+    cells = [
+        (name, attribute)
+        for name, row in crosses.items()
+        if name not in whole_rows
+        for attribute in row
+        if attribute not in whole_columns
+    ]
+    if len(cells) == 1:
+        return f"{verb} {cells[0][1]!r} on {cells[0][0]!r}"
+    return f"{verb} {counted(len(cells), 'cross', 'crosses')}" if cells else ""
+
+
+def between(old: CrossTable, new: CrossTable) -> Difference:
+    """The difference that turns one table into another. Rows and columns are matched by name."""
+    old_rows, removed, added = dict(old.rows()), {}, {}
+    for name, row in new.rows():
+        was = old_rows.pop(name, ())
+        if was != row:
+            removed[name], added[name] = sorted(set(was) - set(row)), sorted(set(row) - set(was))
+    removed |= {name: list(row) for name, row in old_rows.items()}
+    return Difference(
+        list(old_rows),
+        [name for name in new.objects if name not in old.object_numbers],
+        [name for name in old.attributes if name not in new.attribute_numbers],
+        [name for name in new.attributes if name not in old.attribute_numbers],
+        {name: row for name, row in removed.items() if row},
+        {name: row for name, row in added.items() if row},
+    )

@@ -1,0 +1,37 @@
+"""The concepts that adding or removing whole attributes may touch.
+
+AddIntent builds the concepts that share an object with those attributes, in the version that has
+them. The kernel's attribute removal then gives the same part of the version that does not.
+"""
+
+import numpy as np
+
+from fcagraph.kernel.columns import pack_columns
+from fcagraph.kernel.compiled import Flags
+from fcagraph.kernel.lists import Lists, take
+from fcagraph.kernel.removal import prepare_removal, remove_attribute
+from fcagraph.lattice.arrays import Concepts, index_diagram, read_concepts
+from fcagraph.lattice.build import construct, rows_of
+from fcagraph.lattice.definition import Definition
+
+
+def column_edit(
+    wider: Definition, attributes: list[str], marked: Flags
+) -> tuple[Concepts, Concepts]:
+    """The concepts with and without these attributes. `marked` flags at least their objects."""
+    context, rows = wider.context, rows_of(wider.context)
+    diagram = construct(wider, marked)
+    index = index_diagram(diagram, wider.hashes)
+    with_them = read_concepts(diagram, index.ids)
+
+    wanted = np.zeros(len(context.attributes), np.bool_)
+    wanted[take(rows, np.flatnonzero(marked)).items] = True
+    columns = pack_columns(rows, wanted & (context.supports >= wider.threshold))
+    removal = prepare_removal(diagram, columns, wider.hashes, wider.ranks)
+    kept = np.ones(len(context.attributes), np.bool_)
+    for attribute in context.number_attributes(attributes):
+        diagram, index, _ = remove_attribute(diagram, index, removal, attribute)
+        kept[attribute] = False
+    without, numbers = read_concepts(diagram, index.ids), np.cumsum(kept, dtype=np.int32) - 1
+    intents, labels = (Lists(at, numbers[items]) for at, items in (without.intents, without.labels))
+    return with_them, without._replace(intents=intents, labels=labels)

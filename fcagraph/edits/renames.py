@@ -1,0 +1,41 @@
+"""Fit a file's rows to a lattice whose attributes were renamed or removed since it was read.
+
+Otherwise such an attribute would come back on the new rows alone, and that would say that all the
+older objects lack it. The provenance remembers what became of each, so copies and backups know too.
+"""
+
+from dataclasses import replace
+
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.context.difference import Difference
+from fcagraph.core.reporting import log
+from fcagraph.core.text import counted
+from fcagraph.lattice.definition import Definition
+
+
+def note_renames(definition: Definition, difference: Difference) -> Difference:
+    """The same difference, which also notes in the provenance what it renames and removes."""
+    provenance = definition.provenance
+    removed, renamed = difference.removed_attributes, difference.renamed_attributes
+    if not provenance or not (removed or renamed):
+        return difference
+    provenance = replace(provenance, renames=provenance.renames.after(removed, renamed))
+    return definition.changing(difference, provenance=provenance)
+
+
+def follow_renames(rows: CrossTable, definition: Definition) -> CrossTable:
+    """The rows under today's attribute names, without the attributes that were removed."""
+    known, today = definition.context.attribute_numbers, definition.provenance.renames.today
+    gone = [name for name in rows.attributes if name not in known and name in today]
+    names = {given: name for given in gone if (name := today[given]) and name in known}
+    left_out = set(gone).difference(names)
+    if not gone:
+        return rows
+    if left_out:
+        count = counted(len(left_out), "attribute")
+        log.warning("Left out %s that edits removed, such as %r.", count, min(left_out))
+
+    def fitted(attributes: tuple[str, ...]) -> list[str]:
+        return [names.get(name, name) for name in attributes if name not in left_out]
+
+    return CrossTable.of({name: fitted(row) for name, row in rows.rows()}, fitted(rows.attributes))

@@ -1,0 +1,30 @@
+"""The way in: from a file or a frame, and the user's options, to a dataset."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fcagraph.formats.dataset import Dataset
+from fcagraph.formats.frames import frame_table
+from fcagraph.formats.options import Options
+from fcagraph.formats.read import read, read_columns
+from fcagraph.formats.record import Report, naming
+from fcagraph.formats.source import Readable, source_name
+
+
+def read_file(source: Readable, options: Mapping[str, Any]) -> Dataset:
+    """Read a path or a stream, and log nothing."""
+    settled, report, name = Options.of(options), Report(), source_name(source)
+    with naming(name):
+        dataset = Dataset.of(read(source, settled, report), report, name)
+    path = Path(name).expanduser()
+    return replace(dataset, path=path.absolute()) if path.is_file() else dataset
+
+
+def read_frame(frame: Any, options: Mapping[str, Any]) -> Dataset:
+    """Read a pandas or Polars frame, and log nothing."""
+    settled, report = Options.of(options), Report()
+    with naming("The frame"):
+        record = read_columns(frame_table(frame, settled, report), settled, report)
+        return Dataset.of(record, report, "the frame")

@@ -1,0 +1,148 @@
+"""Concepts as columns of arrays: the form in which they are compared, stored and listed."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fcagraph.core.ids import collision
+from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel.diagram import NONE, Diagram
+from fcagraph.kernel.index import Index, find_all, index_ids
+from fcagraph.kernel.lists import Lists, join, named, owners, pack, sums, take
+from fcagraph.kernel.traversal import attribute_lists, intent_sums, lower_links, top_down
+from fcagraph.lattice.build import rows_of
+from fcagraph.lattice.concepts import Concept, Link
+from fcagraph.lattice.definition import Definition
+
+
+def index_diagram(diagram: Diagram, hashes: Int64s) -> Index:
+    return checked_index(intent_sums(diagram, top_down(diagram), hashes))
+
+
+def checked_index(ids: Int64s) -> Index:
+    index = index_ids(ids, len(ids))
+    if index is None:
+        raise collision()
+    return index
+
+
+class Concepts(NamedTuple):
+    """Concepts as columns: a whole lattice, or the part of one that an edit may touch."""
+
+    ids: Int64s
+    supports: Int64s
+    parents: Int64s  # the id of the tree parent, or NONE
+    intents: Lists
+    labels: Lists
+    # The links among these concepts, by position.
+    lower: Int64s
+    upper: Int64s
+
+
+def read_concepts(diagram: Diagram, ids: Int64s) -> Concepts:
+    """All that a diagram holds, by falling support. `ids` has the id of each of its concepts."""
+    numbers = top_down(diagram)
+    positions = np.empty(len(ids), np.int64)
+    positions[numbers] = np.arange(len(numbers))
+    parents = diagram.concepts["parent"][numbers]
+    lower, upper = lower_links(diagram, numbers)
+    return Concepts(
+        ids[numbers],
+        diagram.concepts["support"][numbers].astype(np.int64),
+        np.where(parents == NONE, NONE, ids[parents]),
+        attribute_lists(diagram, numbers, True),
+        attribute_lists(diagram, numbers, False),
+        positions[lower],
+        positions[upper],
+    )
+
+
+class LatticeArrays(NamedTuple):
+    """`Concepts`, with any empty bottom added last, tied to their context."""
+
+    definition: Definition
+    concepts: Concepts
+    by_id: Index
+    # The position of each object's and each attribute's own concept, or NONE if it is not here.
+    object_concepts: Int64s
+    attribute_concepts: Int64s
+
+
+def tabulate(definition: Definition, concepts: Concepts) -> LatticeArrays:
+    context, count = definition.context, len(concepts.ids)
+    ids = concepts.ids
+    if definition.has_empty_bottom:
+        ids = np.append(ids, int(definition.bottom_id or 0))
+    index = checked_index(ids)
+    object_concepts = find_all(index, sums(rows_of(context), definition.hashes))
+
+    attribute_concepts = np.full(len(context.attributes), NONE)
+    labelled, attributes = owners(concepts.labels), concepts.labels.items
+    introduces = concepts.supports[labelled] == context.supports[attributes]
+    attribute_concepts[attributes[introduces]] = labelled[introduces]
+
+    if definition.has_empty_bottom:
+        attribute_concepts[context.supports == 0] = count
+        # A concept lies just above the empty bottom if it is the own concept of all its objects.
+        own = np.bincount(object_concepts + 1, minlength=count + 1)[1:]
+        minimal = np.flatnonzero(own == concepts.supports)
+        concepts = Concepts(
+            ids,
+            np.append(concepts.supports, 0),
+            np.append(concepts.parents, NONE),
+            join(concepts.intents, pack([range(len(context.attributes))])),
+            join(concepts.labels, pack([()])),
+            np.append(concepts.lower, np.full(len(minimal), count)),
+            np.append(concepts.upper, minimal),
+        )
+    return LatticeArrays(definition, concepts, index, object_concepts, attribute_concepts)
+
+
+def whole_lattice(definition: Definition, diagram: Diagram) -> LatticeArrays:
+    ids = intent_sums(diagram, top_down(diagram), definition.hashes)
+    return tabulate(definition, read_concepts(diagram, ids))
+
+
+def id_texts(ids: Int64s) -> list[str]:
+    return list(map(str, ids.tolist()))
+
+
+def optional_ids(ids: Int64s) -> list[str | None]:
+    return [str(id) if id >= 0 else None for id in ids.tolist()]
+
+
+def concept_records(arrays: LatticeArrays, positions: Int64s) -> list[Concept]:
+    concepts = arrays.concepts
+    intents = named(take(concepts.intents, positions), arrays.definition.context.attributes)
+    supports = concepts.supports[positions].tolist()
+    return list(map(Concept, id_texts(concepts.ids[positions]), map(tuple, intents), supports))
+
+
+def link_records(arrays: LatticeArrays, lower: Int64s, upper: Int64s) -> list[Link]:
+    return list(
+        map(Link, id_texts(arrays.concepts.ids[lower]), id_texts(arrays.concepts.ids[upper]))
+    )
+
+
+def all_concepts(arrays: LatticeArrays) -> Iterator[Concept]:
+    for positions in batches(np.arange(len(arrays.concepts.ids))):
+        yield from concept_records(arrays, positions)
+
+
+def all_links(arrays: LatticeArrays) -> Iterator[Link]:
+    for ends in zip(batches(arrays.concepts.lower), batches(arrays.concepts.upper), strict=True):
+        yield from link_records(arrays, *ends)
+
+
+def upper_lists(arrays: LatticeArrays) -> Callable[[int], list[int]]:
+    """A function from a concept's position to the ids of its upper neighbours, ascending."""
+    concepts = arrays.concepts
+    uppers = concepts.ids[concepts.upper[np.argsort(concepts.lower, kind="stable")]]
+    starts = [0, *np.cumsum(np.bincount(concepts.lower, minlength=len(concepts.ids))).tolist()]
+    return lambda at: sorted(uppers[starts[at] : starts[at + 1]].tolist())
+
+
+def batches(positions: Int64s, size: int = 20_000) -> Iterator[Int64s]:
+    """Runs short enough to hold as Python objects."""
+    return (positions[start : start + size] for start in range(0, len(positions), size))

@@ -1,0 +1,91 @@
+"""Build a definition's diagram within the size limit."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.core.limits import max_entries
+from fcagraph.core.reporting import Progress, silent
+from fcagraph.core.text import counted
+from fcagraph.core.wording import option
+from fcagraph.errors import TooLargeError
+from fcagraph.kernel.build import build_diagram
+from fcagraph.kernel.compiled import Flags
+from fcagraph.kernel.diagram import CONCEPTS, Diagram, empty_diagram
+from fcagraph.kernel.lists import Lists
+from fcagraph.kernel.traversal import count_links, couplings, intent_sums, top_down
+from fcagraph.lattice.concept_tree import Couplings, Decays, strongest_first
+from fcagraph.lattice.definition import Definition
+
+# A suggested threshold aims at a lattice that is quick to store, not at the limit itself.
+_SUGGESTED_CONCEPTS = 1_000_000
+
+
+def rows_of(context: CrossTable) -> Lists:
+    return Lists(context.offsets, context.crosses)
+
+
+def construct(
+    definition: Definition, marked: Flags | None = None, progress: Progress = silent
+) -> Diagram:
+    """The concepts that have objects; with `marked`, the top and those with a marked object."""
+    context, limit = definition.context, definition.max_concepts
+    if not context.objects:
+        return empty_diagram()
+    diagram = build_diagram(
+        *rows_of(context),
+        context.supports,
+        definition.order,
+        definition.threshold,
+        marked,
+        limit,
+        progress,
+    )
+    concepts = int(diagram.used[CONCEPTS])
+    if concepts + definition.has_empty_bottom > limit:
+        raise TooLargeError(f"The lattice has more than {counted(limit, 'concept')}.")
+    if concepts * len(context.attributes) > max_entries(limit):
+        ones = np.ones(len(context.attributes), np.int64)
+        if intent_sums(diagram, top_down(diagram), ones).sum() > max_entries(limit):
+            raise TooLargeError(
+                f"The lattice's intents hold more than {max_entries(limit):,} attributes in all."
+            )
+    return diagram
+
+
+def construct_or_advise(definition: Definition, progress: Progress = silent) -> Diagram:
+    """`construct`, with an error that names a threshold that was tried and fits."""
+    try:
+        return construct(definition, progress=progress)
+    except TooLargeError as error:
+        cause = str(error)
+    limit = min(definition.max_concepts, _SUGGESTED_CONCEPTS)
+    failed, fits, size = definition.threshold, len(definition.context.objects), 1
+    while fits - failed > max(1, fits // 50):
+        trial = min(fits - 1, max(failed + 1, math.isqrt(failed * fits)))
+        try:
+            smaller = replace(definition, min_support=trial, max_concepts=limit)
+            size = construct(smaller, progress=progress).used[CONCEPTS]
+            fits = trial
+        except TooLargeError:
+            failed = trial
+    raise TooLargeError(
+        f"{cause} {option('min_support', fits)} fits, with {counted(size, 'concept')}. "
+        f"Or raise {option('max_concepts')} if the memory allows.",
+        fits,
+    )
+
+
+def measure(definition: Definition, diagram: Diagram) -> tuple[int, int]:
+    """The numbers of concepts and links of a freshly built diagram, with its empty bottom."""
+    links, minimal = count_links(diagram)
+    bottom = definition.has_empty_bottom
+    return int(diagram.used[CONCEPTS]) + bottom, links + minimal * bottom
+
+
+def tree_couplings(definition: Definition, diagram: Diagram, decays: Decays) -> Couplings:
+    names = definition.context.attributes
+    values = couplings(diagram, top_down(diagram), len(names), *decays)
+    return strongest_first(dict(zip(names, values.tolist(), strict=True)), definition.rank_by_name)

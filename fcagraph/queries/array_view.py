@@ -1,0 +1,180 @@
+"""Questions answered from a lattice in memory.
+
+Finding a concept and its neighbours takes a few passes over the crosses, whatever the lattice's
+size. Lists of concepts and rules use columns that are worked out once for each revision.
+"""
+
+import heapq
+from collections.abc import Callable, Sequence
+from functools import cached_property, reduce
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from fcagraph.analysis.implies import Verdict, implies
+from fcagraph.analysis.sides import count_held, sorted_names
+from fcagraph.analysis.similar import Similar, similar
+from fcagraph.core.ids import concept_id, parse_id
+from fcagraph.core.reporting import Progress
+from fcagraph.edits.history import Head
+from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel.diagram import NONE, Diagram
+from fcagraph.kernel.index import Index, find_all
+from fcagraph.kernel.lists import named, sums, take
+from fcagraph.kernel.traversal import attribute_lists, lower_links
+from fcagraph.lattice.arrays import id_texts, index_diagram
+from fcagraph.lattice.build import construct, rows_of, tree_couplings
+from fcagraph.lattice.concept_tree import Couplings, Decays, Explanation, Walk, list_terms
+from fcagraph.queries.array_walk import start_walk
+from fcagraph.queries.findings import Listed, Match, NearMiss, Rule
+from fcagraph.queries.listing import Listing
+from fcagraph.queries.view import Brief, Members, Place, Selection, Surroundings, no_concept
+
+
+class ArrayView:
+    """The `View` of one revision. An edit changes the arrays, and so needs a new one."""
+
+    def __init__(self, head: Head, diagram: Diagram, index: Callable[[], Index]) -> None:
+        self.info = head.info(None)
+        self._definition, self._context = head.definition, head.definition.context
+        self._diagram, self._make_index = diagram, index
+
+    @classmethod
+    def build(cls, head: Head, progress: Progress) -> Self:
+        """The view of a stored revision, from its context."""
+        diagram = construct(head.definition, progress=progress)
+        return cls(head, diagram, lambda: index_diagram(diagram, head.definition.hashes))
+
+    def find(self, attributes: list[str], objects: list[str]) -> Place:
+        context = self._context
+        context.number_attributes(attributes)
+        rows = [set(context.row(number)) for number in context.number_objects(objects)]
+        extent = self._holders([*attributes, *(reduce(set.intersection, rows) if rows else ())])
+        holders = np.bincount(take(rows_of(context), extent).items, minlength=self.info.attributes)
+        intent = sorted_names(context.attributes, np.flatnonzero(holders == len(extent)).tolist())
+        held = len(extent) >= self._definition.threshold
+        return Place(concept_id(intent), intent, len(extent) if held else None)
+
+    def concept(self, id: str, limit: int | None) -> Surroundings:
+        number, (_, intent, support) = self._look_up(id)
+        # Each object outside shares a part of the intent. That part is an upper neighbour's intent
+        # if it brings in no other objects than those that share exactly it (Lindig's test).
+        parts, counts = np.unique(self._shared_ids(intent), return_counts=True)
+        above = find_all(self._index, parts)
+        above = above[self._diagram.concepts["support"][above] == support + counts]
+        below = lower_links(self._diagram, number[number != NONE])[0]
+        lower, lower_count = self._briefs(below, limit), len(below)
+        if support and not lower_count and self._definition.has_empty_bottom:
+            lower, lower_count = [self._empty_bottom][:limit], 1
+        upper = self._briefs(above, limit)
+        return Surroundings(intent, support, len(above), lower_count, upper, lower)
+
+    def extent(self, intent: Sequence[str], limit: int | None) -> Members:
+        context, extent = self._context, self._holders(intent)
+        own = extent[context.offsets[extent + 1] - context.offsets[extent] == len(intent)]
+        supports = context.supports[context.number_attributes(intent)].tolist()
+        return Members(
+            len(extent),
+            sorted_names(context.objects, extent.tolist())[:limit],
+            sorted_names(context.objects, own.tolist())[:limit],
+            len(own),
+            [name for name, count in zip(intent, supports, strict=True) if count == len(extent)],
+        )
+
+    def nearest(self, attributes: list[str], limit: int | None) -> list[NearMiss]:
+        asked = set(attributes)
+        _, firsts, counts = np.unique(self._shared_ids(attributes), True, return_counts=True)
+        parts = (tuple(sorted(asked.intersection(self._context.row(at)))) for at in firsts.tolist())
+        ranked = sorted((-len(p), -n, p) for p, n in zip(parts, counts.tolist(), strict=True) if p)
+        largest: dict[frozenset[str], NearMiss] = {}
+        for _size, negated, kept in ranked:
+            if len(largest) != limit and not any(other.issuperset(kept) for other in largest):
+                dropped = tuple(sorted(asked.difference(kept)))
+                largest[frozenset(kept)] = NearMiss(kept, dropped, -negated)
+        return list(largest.values())
+
+    def join(self, ids: list[str]) -> Place:
+        shared = reduce(set.intersection, (set(self._look_up(id)[1][1]) for id in ids))
+        return Place(*self._look_up(concept_id(shared))[1])
+
+    def meet(self, ids: list[str]) -> Place:
+        return self.find(list(chain.from_iterable(self._look_up(id)[1][1] for id in ids)), [])
+
+    def concepts(self, selection: Selection) -> list[Listed]:
+        return self._listing.concepts(selection)
+
+    def rules(self, min_support: int, min_confidence: float, limit: int | None) -> list[Rule]:
+        return self._listing.rules(min_support, min_confidence, limit)
+
+    def implies(self, premise: list[str], conclusion: list[str], limit: int | None) -> Verdict:
+        return implies(self._context, premise, conclusion, limit=limit)
+
+    def similar(self, name: str, limit: int | None) -> list[Similar]:
+        return similar(self._context, name, limit=limit)
+
+    def search(self, text: str, limit: int | None) -> list[Match]:
+        context, text = self._context, text.lower()
+        ranked = [
+            (folded != text, not folded.startswith(text), is_object, name, number)
+            for is_object, names in enumerate((context.attributes, context.objects))
+            for number, name in enumerate(names)
+            if text in (folded := name.lower())
+        ]
+        sizes = context.supports, np.diff(context.offsets)
+        first = heapq.nsmallest(len(ranked) if limit is None else limit, ranked)
+        return [
+            Match("object" if is_object else "attribute", name, int(sizes[is_object][number]))
+            for *_, is_object, name, number in first
+        ]
+
+    def walk(self, root: str | None) -> Walk:
+        return start_walk(self._definition, self._diagram, self._index, root)
+
+    def coupling(self, decays: Decays) -> Couplings:
+        return tree_couplings(self._definition, self._diagram, decays)
+
+    def explain(self, attribute: str, decays: Decays, limit: int | None) -> Explanation:
+        self._context.number_attributes([attribute])
+        terms = list_terms(self.walk(None), attribute, decays)
+        coupling = sum((term.share for term in terms), 0.0)
+        return Explanation(attribute, coupling, len(terms), terms[:limit])
+
+    @cached_property
+    def _index(self) -> Index:
+        return self._make_index()
+
+    @cached_property
+    def _listing(self) -> Listing:
+        return Listing(self._definition, self._diagram, self._index)
+
+    @cached_property
+    def _empty_bottom(self) -> Brief:
+        return str(self._definition.bottom_id), sorted(self._context.attributes), 0
+
+    def _holders(self, attributes: Sequence[str]) -> Int64s:
+        numbers = self._context.number_attributes(attributes)
+        return np.flatnonzero(count_held(self._context, numbers) == len(numbers))
+
+    def _shared_ids(self, attributes: Sequence[str]) -> Int64s:
+        """For each object, the id of the set of these attributes that it has."""
+        numbers = self._context.number_attributes(attributes)
+        hashes = np.zeros(self.info.attributes, np.int64)
+        hashes[numbers] = self._definition.hashes[numbers]
+        return sums(rows_of(self._context), hashes)
+
+    def _look_up(self, id: str) -> tuple[Int64s, Brief]:
+        """A concept's number, as an array of one. The empty bottom has NONE."""
+        number = find_all(self._index, np.array([parse_id(id)]))
+        if number[0] != NONE:
+            return number, self._briefs(number, None)[0]
+        if self._definition.has_empty_bottom and id == self._definition.bottom_id:
+            return number, self._empty_bottom
+        raise no_concept(id, self.info)
+
+    def _briefs(self, numbers: Int64s, limit: int | None) -> list[Brief]:
+        ids, supports = self._index.ids[numbers], self._diagram.concepts["support"][numbers]
+        order = np.lexsort((ids, -supports))[:limit]
+        intents = attribute_lists(self._diagram, numbers[order], True)
+        names = named(intents, self._context.attributes)
+        return list(zip(id_texts(ids[order]), names, supports[order].tolist(), strict=True))

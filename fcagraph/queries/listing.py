@@ -1,0 +1,186 @@
+"""Pages of concepts, and the Luxenburger basis, from a lattice in memory."""
+
+from functools import cached_property, reduce
+from operator import and_
+
+import numpy as np
+
+from fcagraph.analysis.sides import sorted_names
+from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel.diagram import NONE, Diagram
+from fcagraph.kernel.index import Index, find_all
+from fcagraph.kernel.lists import named, sums
+from fcagraph.kernel.traversal import attribute_lists, intent_sums, lower_links, top_down
+from fcagraph.lattice.build import rows_of
+from fcagraph.lattice.definition import Definition
+from fcagraph.queries.findings import Listed, Rule
+from fcagraph.queries.view import Selection
+
+
+class Listing:
+    """The concepts as columns, by falling support and then by id, with any empty bottom last."""
+
+    def __init__(self, definition: Definition, diagram: Diagram, index: Index) -> None:
+        self._definition, self._context = definition, definition.context
+        self._diagram, self._index = diagram, index
+        numbers = top_down(diagram)
+        order = np.lexsort((index.ids[numbers], -diagram.concepts["support"][numbers]))
+        self._numbers = numbers = numbers[order]
+        self._ids = self._with_bottom(index.ids[numbers], int(definition.bottom_id or 0))
+        self._supports = self._with_bottom(diagram.concepts["support"][numbers], 0)
+        self._sizes = self._count(list(range(len(self._context.attributes))))
+        # Each concept number's position here. The extra entry answers for NONE.
+        self._positions = np.full(len(index.ids) + 1, NONE)
+        self._positions[numbers] = np.arange(len(numbers))
+
+    def concepts(self, selection: Selection) -> list[Listed]:
+        page = self._select(selection)
+        context, supports = self._context, self._supports[page]
+        deltas, exact = self._deltas(page)
+        owners, objects = self._object_concepts
+        starts, ends = (np.searchsorted(owners, page, side).tolist() for side in ("left", "right"))
+        holders = dict(zip(context.attributes, context.supports.tolist(), strict=True))
+        return [
+            Listed(
+                str(id),
+                intent,
+                support,
+                delta,
+                is_exact,
+                sorted_names(context.objects, objects[start:end].tolist()) if start < end else (),
+                tuple(name for name in intent if holders[name] == support),
+            )
+            for id, intent, support, delta, is_exact, start, end in zip(
+                self._ids[page].tolist(),
+                self._intents(page),
+                supports.tolist(),
+                deltas.tolist(),
+                exact.tolist(),
+                starts,
+                ends,
+                strict=True,
+            )
+        ]
+
+    def rules(self, min_support: int, min_confidence: float, limit: int | None) -> list[Rule]:
+        supports, ids = self._supports, self._ids
+        lower, upper = self._links(np.flatnonzero(supports > min_support))
+        confidence = supports[lower] / supports[upper]
+        kept = np.flatnonzero((supports[lower] >= min_support) & (confidence >= min_confidence))
+        if limit and limit < len(kept):
+            kept = kept[confidence[kept] >= np.partition(confidence[kept], -limit)[-limit]]
+        keys = ids[lower[kept]], ids[upper[kept]], -supports[lower[kept]], -confidence[kept]
+        kept = kept[np.lexsort(keys)[:limit]]
+        ends, places = np.unique(np.append(lower[kept], upper[kept]), return_inverse=True)
+        intents, objects = self._intents(ends), len(self._context.objects)
+        rules, expected, columns = [], dict[tuple[str, ...], int](), _Columns(self._definition)
+        for below, above, support, share in zip(
+            *places.reshape(2, -1).tolist(),
+            supports[lower[kept]].tolist(),
+            confidence[kept].tolist(),
+            strict=True,
+        ):
+            conclusion = tuple(sorted(set(intents[below]).difference(intents[above])))
+            if conclusion not in expected:
+                expected[conclusion] = reduce(
+                    and_, map(columns.__getitem__, conclusion)
+                ).bit_count()
+            lift = share * objects / expected[conclusion]
+            rules.append(Rule(intents[above], conclusion, support, share, lift))
+        return rules
+
+    def _select(self, selection: Selection) -> Int64s:
+        supports, sizes = self._supports, self._sizes
+        kept = (supports >= selection.min_support) & (sizes >= selection.min_size)
+        if selection.max_support is not None:
+            kept &= supports <= selection.max_support
+        if selection.max_size is not None:
+            kept &= sizes <= selection.max_size
+        if wanted := self._context.number_attributes(selection.attributes):
+            kept &= self._count(wanted) == len(wanted)
+        if selection.introducing:
+            introduces = np.zeros(len(kept) + 1, np.bool_)
+            if selection.introducing != "attributes":
+                introduces[self._object_concepts[0]] = True
+            if selection.introducing != "objects":
+                introduces[self._attribute_concepts] = True
+            kept &= introduces[:-1]
+        page = np.flatnonzero(kept)
+        if selection.sort != "support" or selection.reverse:
+            plain = supports if selection.sort == "support" else sizes
+            values = (self._delta if selection.sort == "stability" else plain)[page]
+            page = page[np.argsort(values if selection.reverse else -values, kind="stable")]
+        return page[selection.offset :][: selection.limit]
+
+    def _with_bottom(self, column: np.ndarray, value: int) -> Int64s:
+        extra = [value] * self._definition.has_empty_bottom
+        return np.concatenate((column, np.array(extra, np.int64)))
+
+    def _count(self, attributes: list[int]) -> Int64s:
+        """How many of these attributes each intent has."""
+        ones = np.zeros(len(self._context.attributes), np.int64)
+        ones[attributes] = 1
+        counts = intent_sums(self._diagram, self._numbers, ones)[self._numbers]
+        return self._with_bottom(counts, len(attributes))
+
+    def _links(self, positions: Int64s) -> tuple[Int64s, Int64s]:
+        """Both ends of the links under these concepts, but for those of the empty bottom."""
+        numbers = self._numbers[positions[self._supports[positions] > 0]]
+        lower, upper = lower_links(self._diagram, numbers)
+        return self._positions[lower], self._positions[upper]
+
+    def _intents(self, positions: Int64s) -> list[tuple[str, ...]]:
+        held, names = self._supports[positions] > 0, self._context.attributes
+        lists = attribute_lists(self._diagram, self._numbers[positions[held]], True)
+        intents = iter(named(lists, names))
+        return [tuple(next(intents) if it else sorted(names)) for it in held.tolist()]
+
+    def _deltas(self, positions: Int64s) -> tuple[Int64s, np.ndarray]:
+        """Δ, or its bound, and whether it is exact."""
+        largest = np.zeros(len(self._supports), np.int64)
+        lower, upper = self._links(positions)
+        np.maximum.at(largest, upper, self._supports[lower])
+        is_bottom = self._sizes[positions] == len(self._context.attributes)
+        exact = (largest[positions] > 0) | is_bottom | (self._definition.threshold <= 1)
+        following = np.where(exact, largest[positions], self._definition.threshold - 1)
+        return self._supports[positions] - following, exact
+
+    @cached_property
+    def _delta(self) -> Int64s:
+        return self._deltas(np.arange(len(self._supports)))[0]
+
+    @cached_property
+    def _object_concepts(self) -> tuple[Int64s, Int64s]:
+        """The positions of the objects' own concepts, ascending, and those objects."""
+        ids = sums(rows_of(self._context), self._definition.hashes)
+        positions = self._positions[find_all(self._index, ids)]
+        objects = np.argsort(positions)
+        return positions[objects], objects
+
+    @cached_property
+    def _attribute_concepts(self) -> Int64s:
+        """An attribute's own concept has it in its label, and has all its objects."""
+        labels, holders = (
+            attribute_lists(self._diagram, self._numbers, False),
+            self._context.supports,
+        )
+        labelled = np.repeat(np.arange(len(self._numbers)), np.diff(labels.offsets))
+        found = labelled[self._supports[labelled] == holders[labels.items]]
+        unused = self._definition.has_empty_bottom and not holders.all()
+        return np.append(found, len(self._numbers)) if unused else found
+
+
+class _Columns(dict[str, int]):
+    """Each attribute's objects as the bits of an integer, made when first needed."""
+
+    def __init__(self, definition: Definition) -> None:
+        self._context = context = definition.context
+        self._objects = context.cross_objects[np.argsort(context.crosses, kind="stable")]
+        self._offsets = np.append(0, np.cumsum(context.supports))
+
+    def __missing__(self, name: str) -> int:
+        number = self._context.attribute_numbers[name]
+        flags = np.zeros(len(self._context.objects), np.bool_)
+        flags[self._objects[self._offsets[number] : self._offsets[number + 1]]] = True
+        self[name] = bits = int.from_bytes(np.packbits(flags).tobytes())
+        return bits

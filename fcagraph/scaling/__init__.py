@@ -1,0 +1,1 @@
+"""Conceptual scaling, which turns the values of a column into attributes."""

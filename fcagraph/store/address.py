@@ -1,0 +1,61 @@
+"""Which Neo4j to talk to."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fcagraph.core.reporting import Progress
+from fcagraph.errors import InputError
+from fcagraph.server import Server
+
+
+@dataclass(frozen=True)
+class Address:
+    uri: str
+    auth: Any = field(repr=False)  # whatever the driver takes
+    database: str | None
+    managed: bool = False
+
+    @property
+    def routed(self) -> bool:
+        """Whether the driver looks for a cluster's leader, or keeps to this one server."""
+        return self.uri.lower().startswith("neo4j")
+
+
+def find_address(
+    uri: str | None,
+    auth: Any,
+    database: str | None,
+    env_file: str | Path | None,
+    progress: Progress,
+) -> Address:
+    """Arguments come first, then the file, then the environment, and last the managed server."""
+    settings: dict[str, str | None] = dict(os.environ)
+    if env_file is not None:
+        settings = _read_env_file(Path(env_file), uri)
+    uri, database = uri or settings.get("NEO4J_URI"), database or settings.get("NEO4J_DATABASE")
+    if not uri:
+        endpoint = Server().start(progress)
+        return Address(endpoint.uri, endpoint.auth, database or "neo4j", managed=True)
+    if "@" in uri:
+        raise InputError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD.")
+    if auth is None and (password := settings.get("NEO4J_PASSWORD")):
+        auth = (settings.get("NEO4J_USERNAME") or "neo4j", password)
+    return Address(uri, auth, database or None)
+
+
+def _read_env_file(path: Path, uri: str | None) -> dict[str, str | None]:
+    from dotenv import dotenv_values
+
+    try:
+        with path.open(encoding="utf-8-sig") as stream:
+            values = dotenv_values(stream=stream, interpolate=False)
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    if not values.get("NEO4J_URI"):
+        if not (uri or os.environ.get("NEO4J_URI")):
+            raise InputError(f"{path} does not set NEO4J_URI.")
+        return {**os.environ, **values}
+    # The file names a server of its own, so another server's password must not go there.
+    return values

@@ -1,0 +1,153 @@
+"""Reads that see exactly one revision.
+
+Neo4j lets a reader see half of a commit. But a transaction that starts from a bookmark waits until
+every commit begun before it is fully applied. So the header is read, then the work is done, then
+the header is read again, each in its own transaction of one session, and all is repeated if the
+two headers differ. That takes no lock and no right to write.
+"""
+
+import json
+from collections.abc import Callable
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from neo4j.exceptions import DriverError, TransientError
+
+from fcagraph.context.cross_table import CrossTable
+from fcagraph.context.difference import Difference
+from fcagraph.core.names import unknown
+from fcagraph.core.wording import either
+from fcagraph.edits.history import Entry, Head, History, Marks
+from fcagraph.errors import DamagedError, StoreError, UnknownNameError
+from fcagraph.formats.provenance import Provenance
+from fcagraph.lattice.concepts import Info
+from fcagraph.lattice.definition import Definition
+from fcagraph.store.connection import Connection, Result, Runner
+from fcagraph.store.header import Header, lock_header, read_header
+
+Work = Callable[[Runner, Header], Result]
+"""Gets a runner with `$name` and `$key` bound. It may run more than once."""
+
+_TRIES_BEFORE_LOCKING, _TRIES = 2, 50
+_LOCKED_READ_SECONDS = 600
+
+
+class Snapshot(NamedTuple):
+    """A revision as stored, with its context in memory."""
+
+    header: Header
+    head: Head
+    damaged: bool = False  # whether the graph was changed in Cypher, and so differs from the head
+
+
+class StoredContext(NamedTuple):
+    """A revision as the graph has it now, with the counts that were committed beside it."""
+
+    definition: Definition
+    info: Info
+    supports: dict[str, int]
+
+    def agrees(self, definition: Definition) -> bool:
+        """Whether this has the committed numbers of objects, attributes and crosses."""
+        context, info = definition.context, self.info
+        sizes = len(context.objects), len(context.attributes), context.incidences
+        supports = zip(context.attributes, context.supports.tolist(), strict=True)
+        return sizes == (info.objects, info.attributes, info.incidences) and all(
+            self.supports.get(name, support) == support for name, support in supports
+        )
+
+
+def unknown_lattice(connection: Connection, runner: Runner, name: str) -> UnknownNameError:
+    names = [str(row["header"].get("name")) for row in runner.rows("store/headers")]
+    error = unknown("lattice", name, names, f" in {connection.place}")
+    if names:
+        step = f"{either('fcagraph list', 'store.list()')} shows what is there."
+    else:
+        step = f"{either('fcagraph load FILE', 'store.load(name, context)')} stores one."
+    return UnknownNameError(f"{error} {step}")
+
+
+def bound(runner: Runner, header: Header) -> Runner:
+    return runner.bind(name=header.info.name, key=header.key, historyKey=header.history_key)
+
+
+def read_revision(connection: Connection, name: str, work: Work[Result]) -> Result:
+    def unlocked(runner: Runner) -> list[Result]:
+        header = read_header(runner, name)
+        if header is None:
+            raise unknown_lattice(connection, runner, name)
+        try:
+            result = work(bound(runner, header), header)
+        except (DriverError, TransientError):
+            raise
+        except Exception:
+            # Half a commit can look like anything, so a failure counts only if none came between.
+            if read_header(runner, name) == header:
+                raise
+            return []
+        return [result] if read_header(runner, name) == header else []
+
+    def locked(runner: Runner) -> list[Result]:
+        header = lock_header(runner, name)
+        return [work(bound(runner, header), header)] if header else []
+
+    for tries in range(_TRIES):
+        if tries == _TRIES_BEFORE_LOCKING:
+            try:
+                results = connection.write(locked, _LOCKED_READ_SECONDS)
+            except StoreError:  # This account may not write.
+                continue
+        else:
+            results = connection.read(unlocked)
+        if results:
+            return results[0]
+    raise StoreError(f"The lattice {name!r} kept changing while it was read. Try again.")
+
+
+def history_of(runner: Runner) -> History:
+    def history(first: int, last: int) -> list[Entry]:
+        rows = runner.rows("store/revisions", first=first, last=last) if first <= last else []
+        if len(rows) != last + 1 - first:
+            raise StoreError(f"Some of the revisions {first} to {last} were deleted from Neo4j.")
+        return [
+            Entry(
+                it["summary"],
+                Difference.decode(it["difference"]),
+                Marks(it["undoable"], it["baseline"]),
+            )
+            for it in rows
+        ]
+
+    return history
+
+
+def read_head(runner: Runner, header: Header) -> Head:
+    graph = read_graph(runner, header)
+    if not graph.agrees(graph.definition):
+        raise DamagedError
+    return header.head(graph.definition)
+
+
+def read_provenance(runner: Runner) -> Provenance:
+    return Provenance.from_json(json.loads(runner.value("store/reading") or "{}"))
+
+
+def read_graph(runner: Runner, header: Header) -> StoredContext:
+    objects, nodes = runner.run("store/objects").values()[0]
+    columns = runner.run("store/columns").values()
+    owners = np.fromiter(chain.from_iterable(column[3] for column in columns), np.int64)
+    numbers = np.repeat(np.arange(len(columns)), [len(column[3]) for column in columns])
+    # Users' own nodes may have a HAS relationship to an attribute too.
+    nodes = np.array([*nodes, -1])
+    by_node = np.argsort(nodes)
+    rows = by_node[np.searchsorted(nodes, owners, "right", by_node) - 1]
+    ours = nodes[rows] == owners
+    objects, attributes = list(map(str, objects)), [str(column[0]) for column in columns]
+    context = CrossTable.from_crosses(objects, attributes, rows[ours], numbers[ours])
+    ranked = sorted(columns, key=lambda column: len(columns) if column[1] is None else column[1])
+    pinned = tuple(column[0] for column in ranked) if header.info.pinned_order else None
+    definition = Definition(
+        context, header.info.min_support, pinned, header.max_concepts, read_provenance(runner)
+    )
+    return StoredContext(definition, header.info, {column[0]: column[2] for column in columns})

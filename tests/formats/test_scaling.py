@@ -1,0 +1,117 @@
+"""The rules of docs/scaling.md."""
+
+import pytest
+from test_tables import read, rows
+
+from fcagraph.errors import InputError
+
+
+def column(*cells, separator=";", **options):
+    lines = [f"r{number}{separator}{cell}\n" for number, cell in enumerate(cells)]
+    return read(f"name{separator}c\n" + "".join(lines), **options)
+
+
+def scaled(*cells, **options):
+    return list(rows(column(*cells, **options)).values())
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "expected"),
+    [
+        (["a", "", "?", "NA"], {}, ["c=a", "", "c=?", "c=NA"]),
+        (["a", "", "?", "NA"], {"missing": "?"}, ["c=a", "", "", "c=NA"]),
+        (["2", "?", "NA", "2.0"], {}, ["c=2", "", "", "c=2"]),
+        (["2", "-99", "3"], {"missing": [-99]}, ["c=2", "", "c=3"]),
+        (["1.1", "1.10"], {}, ["c=1.1", "c=1.10"]),
+        (["t", "f"], {}, ["c=t", "c=f"]),
+        (["x", "y", "y"], {}, ["c=x", "c=y", "c=y"]),
+        (["yes", "no"], {}, ["c", ""]),
+        (["yes", "no"], {"negate": True}, ["c", "not c"]),
+        (["X", ""], {"negate": True}, ["c", "not c"]),
+        (["yes", "no"], {"scale": "*=nominal"}, ["c=yes", "c=no"]),
+        (["Yes", "no", "?", "YES"], {}, ["c=yes", "c=no", "", "c=yes"]),
+        (["yes", "no", ""], {"scale": "c=boolean", "negate": True}, ["c", "not c", ""]),
+        (["10", "9", "?"], {"scale": "c=ordinal"}, ["c>=10 c>=9", "c>=9", ""]),
+        (["1", "2"], {"scale": "c=interordinal"}, ["c<=1 c<=2 c>=1", "c<=2 c>=1 c>=2"]),
+        (["1", "7"], {"scale": "c=interordinal:5"}, ["c<=5", "c>=5"]),
+        (["3", "18", "70"], {"scale": {"c": "bins:18,65"}}, ["c<18", "18<=c<65", "c>=65"]),
+        (["3", "18"], {"scale": "c=bins:18,"}, ["c<18", "c>=18"]),
+        (["1", "2", "3", "4"], {"scale": "*=bins:2"}, ["c<3", "c<3", "c>=3", "c>=3"]),
+        (["5"] * 8 + ["9"], {"scale": "c=quartiles"}, ["c<9"] * 8 + ["c>=9"]),
+        (["1.234,5", "9,25"], {"scale": "c=bins:1000,"}, ["c>=1000", "c<1000"]),
+        (["$1,234.5", "$9"], {"scale": "c=bins:1000,"}, ["c>=1000", "c<1000"]),
+        (["1,234", "9"], {"scale": "c=bins:5,", "decimal": ","}, ["c<5", "c>=5"]),
+        (["L", "s"], {"scale": "c=ordinal:S,M,L"}, ["c>=L c>=M c>=S", "c>=S"]),
+        (["none", "some"], {"scale": "c=ordinal:none,some"}, ["c>=none", "c>=none c>=some"]),
+        (["a", "b"], {"scale": "*=ordinal"}, ["c=a", "c=b"]),
+        (
+            ["31.01.2024", "01.03.2024"],
+            {"scale": "c=bins:2024-02-01"},
+            ["c<2024-02-01", "c>=2024-02-01"],
+        ),
+        (["2024-02-01T00:30+01:00"], {"scale": "c=bins:2024-02-01"}, ["c<2024-02-01"]),
+        (["01/03/2024"], {"scale": "c=ordinal", "date_format": "%d/%m/%Y"}, ["c>=2024-03-01"]),
+    ],
+)
+def test_scales(cells, options, expected):
+    assert scaled(*cells, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "scale", "message"),
+    [
+        (["1", "2", "many"], "c=ordinal", "line 4: In column 'c', 'many' is not a number"),
+        (["a", "b"], "c=ordinal", "no order"),
+        (["S", "XL"], "c=ordinal:S,M", "line 3.*'XL' is not one of"),
+        (["1,234", "9"], "c=ordinal", "line 2.*--decimal"),
+        (["01/03/2024", "02/03/2024"], "c=ordinal", "line 2.*--date-format"),
+        (["1", "2"], "c=bins:1", "2 to 9,999"),
+        (["1", "2"], "c=bins:a,b", "edge 'a'"),
+        (["1", "2"], "c=cubic", "The kinds are"),
+        (["1", "2"], "d=bins", "no column 'd'"),
+        (list(range(2, 20_002)), "c=interordinal", "limit of 200,000,000 crosses"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_refusals(cells, scale, message):
+    with pytest.raises(InputError, match=message):
+        column(*cells, scale=scale)
+
+
+def test_many_numbers_become_quartiles_whose_edges_stay():
+    context = column(*range(100))
+    assert context.attributes == ("c<25", "25<=c<50", "50<=c<75", "c>=75")
+    assert [len(context.extent(it)) for it in context.attributes] == [25] * 4
+    assert "quartiles" in context.notices[0]
+    assert scaled(-5, "49,5", 1000, "", like=context.reading) == ["c<25", "25<=c<50", "c>=75", ""]
+    assert len(column(*range(20)).attributes) == 20
+    with pytest.raises(InputError, match=r"line 102.*'lots' is not a number"):
+        column(*range(100), "lots")
+
+
+def test_mostly_unique_text_is_left_out():
+    words = [f"word {number}" for number in range(30)]
+    context = column(*words)
+    assert context.attributes == () and "mostly unique" in context.notices[0]
+    assert column("word 1", like=context.reading).attributes == ()
+    assert len(column(*words, scale="c=nominal").attributes) == 30
+    assert len(column(*words, columns="c").attributes) == 30
+
+
+def test_like_keeps_each_kind_of_scale():
+    assert scaled("yes", like=column("y", "n", "?").reading) == ["c=y"]
+    assert scaled("yes", "no", "", like=column("yes", "no").reading) == ["c", "", ""]
+    assert scaled(1, 0, like=column(0, 1, 2).reading) == ["c=1", "c=0"]
+    assert scaled("no", like=column("yes", "no", negate=True).reading) == ["not c"]
+    assert scaled("-", "b", like=column("a", "-", missing="-").reading) == ["", "c=b"]
+    assert scaled(3, like=column(2, 4, scale="c=ordinal").reading) == ["c>=2"]
+    assert scaled("a", like=column("a|b", split="|").reading) == ["c=a"]
+    days = column("31/01/2024", "28/02/2024", scale="c=bins:2").reading
+    assert scaled("01/03/2024", like=days) == ["c>=2024-02-28"]
+    assert scaled("2024-01-05", like=days) == ["c<2024-02-28"]
+
+
+def test_a_blank_column_waits_for_its_values():
+    first = read("name,kind,size\nx,a,\ny,b,\n")
+    assert first.attributes == ("kind=a", "kind=b")
+    assert rows(read("name,kind,size\nz,a,big\n", like=first.reading)) == {"z": "kind=a size=big"}
