@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from fcagraph.core.extras import require
 from fcagraph.core.names import unknown
 from fcagraph.errors import StoreError
-from fcagraph.store.cypher_files import statement
+from fcagraph.store.runner import Runner
+from fcagraph.store.statements import analyst
 
 if TYPE_CHECKING:
 
@@ -142,9 +143,8 @@ class ConceptLattice(_ReadOnly):
 
     def find(self, *attributes: str) -> FormalConcept | None:
         """The concept of these attributes. None if one is unknown, or it is below the threshold."""
-        values = {"name": self.name, "attributes": list(attributes), "objects": []}
-        id = self.__node__.graph.query(statement("analyst/find"), values).evaluate()
-        return None if id is None else self.concept(id)
+        found = analyst.find(Runner(self.__node__.graph.query), self.name, list(attributes), [])
+        return None if found is None else self.concept(found.id)
 
     def _members(self, model: type[_Model], indexed: str) -> Any:
         # The indexes are composite, and serve only a query that tests both of their properties.

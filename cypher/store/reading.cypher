@@ -2,4 +2,4 @@
 // Parameters: name.
 // Result: reading, as JSON.
 MATCH (l:ConceptLattice {name: $name})
-RETURN l.reading AS reading
+RETURN coalesce(l.reading, '{}') AS reading

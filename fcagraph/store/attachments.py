@@ -5,11 +5,12 @@ a lattice is stored anew, the transaction that publishes it moves them to the ne
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
 
 from fcagraph.core.consent import Attachments, Consent
-from fcagraph.store.connection import Runner
-from fcagraph.store.header import LATTICE_PROPERTIES, REVISION_PROPERTIES
+from fcagraph.store.header import LATTICE_PROPERTIES, REVISION_PROPERTIES, Header
+from fcagraph.store.runner import Runner
+from fcagraph.store.statements import graph_reads, graph_writes
+from fcagraph.store.statements.graph_reads import Bearer
 
 # Our label for each list of names that the queries take.
 KINDS = {"concepts": "FormalConcept", "objects": "FormalObject", "attributes": "FormalAttribute"}
@@ -26,27 +27,18 @@ Successor = Callable[[str, str], str | None]
 """From a node's label and its name or id, to its name or id afterwards. None if it goes."""
 
 
-class Bearer(NamedTuple):
-    """A node of ours with its attachments."""
-
-    node: int
-    kind: str
-    name: str
-    labels: list[str]
-    properties: list[str]
-    relationships: list[int]
-
-
-def on_nodes(runner: Runner, names: Mapping[str, list[str]]) -> Attachments:
-    """The attachments of these `concepts`, `objects` and `attributes`."""
+def on_nodes(runner: Runner, key: str, names: Mapping[str, list[str]]) -> Attachments:
+    """Count the attachments of the `concepts`, `objects` and `attributes` that `names` lists."""
     if not any(names.values()):
         return Attachments()
-    return _count(_bearers(runner, historyKey=None, **names))
+    return _count(
+        graph_reads.attachments(runner, key=key, history_key=None, own=_OWN_PROPERTIES, **names)
+    )
 
 
-def on_lattice(runner: Runner) -> Attachments:
-    """The attachments of a whole lattice and its history."""
-    return _count(_bearers(runner, **dict.fromkeys(KINDS)))
+def on_lattice(runner: Runner, header: Header) -> Attachments:
+    """Count the attachments of a whole lattice and its history."""
+    return _count(_all_bearers(runner, header.key, header.history_key))
 
 
 def guard(consent: Consent, action: str, lost: Attachments) -> None:
@@ -57,39 +49,44 @@ def guard(consent: Consent, action: str, lost: Attachments) -> None:
 
 def orphans(runner: Runner, old_key: str, successor: Successor) -> Attachments:
     """The attachments under `old_key` that `hand_over` would find no successor for."""
-    bearers = _bearers(runner, key=old_key, historyKey=None, **dict.fromkeys(KINDS))
+    bearers = _all_bearers(runner, old_key)
     return _count([it for it in bearers if successor(it.kind, it.name) is None])
 
 
-def hand_over(runner: Runner, old_key: str, successor: Successor) -> Attachments:
+def hand_over(runner: Runner, old_key: str, new_key: str, successor: Successor) -> Attachments:
     """Move the attachments under `old_key` to the runner's key. Returns those with no successor."""
-    bearers = _bearers(runner, key=old_key, historyKey=None, **dict.fromkeys(KINDS))
-    heirs = {it.node: successor(it.kind, it.name) for it in bearers}
-    going = [it for it in bearers if heirs[it.node] is None]
+    bearers = _all_bearers(runner, old_key)
+    heirs = {it.node: name for it in bearers if (name := successor(it.kind, it.name)) is not None}
+    going = [it for it in bearers if it.node not in heirs]
     staying = {
-        names: [it for it in bearers if it.kind == kind and heirs[it.node] is not None]
+        names: [it for it in bearers if it.kind == kind and it.node in heirs]
         for names, kind in KINDS.items()
     }
     if any(staying.values()):
         wanted = {names: [heirs[it.node] for it in some] for names, some in staying.items()}
-        found = runner.run("store/locate", **wanted).values()[0]
+        found = graph_reads.locate(runner, new_key, **wanted)
         pairs = [
             pair
             for some, nodes in zip(staying.values(), found, strict=True)
             for pair in zip(some, nodes, strict=True)
         ]
-        moves = [[old.node, new, old.labels, old.properties] for old, new in pairs]
-        runner.counters("store/move_marks", moves=moves)
-        runner.counters(
-            "store/move_relationships",
+        moves = [
+            graph_writes.Move(old=old.node, new=new, labels=old.labels, properties=old.properties)
+            for old, new in pairs
+        ]
+        graph_writes.move_marks(runner, moves)
+        graph_writes.move_relationships(
+            runner,
             relationships=sorted(_relationships(old for old, _ in pairs) - _relationships(going)),
             successors={str(old.node): new for old, new in pairs},
         )
     return _count(going)
 
 
-def _bearers(runner: Runner, **scope: object) -> list[Bearer]:
-    return [Bearer(*row) for row in runner.run("store/attachments", own=_OWN_PROPERTIES, **scope)]
+def _all_bearers(runner: Runner, key: str, history_key: str | None = None) -> list[Bearer]:
+    return graph_reads.attachments(
+        runner, key=key, history_key=history_key, own=_OWN_PROPERTIES, **dict.fromkeys(KINDS)
+    )
 
 
 def _relationships(bearers: Iterable[Bearer]) -> set[int]:

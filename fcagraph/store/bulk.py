@@ -13,7 +13,8 @@ from fcagraph.kernel.index import find_all
 from fcagraph.kernel.lists import lengths, sums
 from fcagraph.lattice.arrays import LatticeArrays
 from fcagraph.store import leases, nodes
-from fcagraph.store.connection import Connection, Result, Runner
+from fcagraph.store.connection import Connection
+from fcagraph.store.runner import Runner, T
 
 # A batch is a few megabytes: large enough to hide the round trip, small enough for any heap.
 _NODES, _NAMES, _RELATIONSHIPS = 5000, 200_000, 20_000
@@ -97,7 +98,7 @@ class BulkWriter:
         lower, upper = self._arrays.concepts.lower[links], self._arrays.concepts.upper[links]
         in_tree = parents[lower] == upper
         lower, upper = self._concepts[lower], self._concepts[upper]
-        return {"subconceptOf": (lower, upper), "treeChild": (upper[in_tree], lower[in_tree])}
+        return {"subconcept_of": (lower, upper), "tree_child": (upper[in_tree], lower[in_tree])}
 
     def _own_concepts(self, part: slice) -> dict[str, nodes.Ends]:
         def ends(members: Int64s, concepts: Int64s) -> nodes.Ends:
@@ -106,21 +107,21 @@ class BulkWriter:
 
         attributes, introducers = ends(self._attributes, self._arrays.attribute_concepts)
         instances = ends(self._objects, self._arrays.object_concepts)
-        return {"instanceOf": instances, "introduces": (introducers, attributes)}
+        return {"instance_of": instances, "introduces": (introducers, attributes)}
 
     def _create(self, found: Int64s, numbers: Int64s, create: Callable[..., list[int]]) -> None:
-        found[numbers] = self._batch(lambda runner: create(runner, numbers=numbers))
+        found[numbers] = self._batch(lambda runner: create(runner, self._key, numbers=numbers))
 
     def _connect(self, after: Future[None], ends: Callable[[], dict[str, nodes.Ends]]) -> None:
         after.result()
         self._batch(lambda runner: nodes.connect(runner, ends()))
 
-    def _batch(self, work: Callable[[Runner], Result]) -> Result:
+    def _batch(self, work: Callable[[Runner], T]) -> T:
         """Neo4j reuses the numbers of deleted nodes, so no batch may run without the lease."""
         connection, key = self._connection, self._key
 
-        def guarded(runner: Runner) -> list[Result]:
-            return [work(runner.bind(key=key))] if leases.is_safe(runner, key) else []
+        def guarded(runner: Runner) -> list[T]:
+            return [work(runner)] if leases.is_safe(runner, key) else []
 
         # A batch cannot tell whether it was committed, and must not be written a second time.
         while not (results := connection.write(guarded, leases.LEASE_SECONDS / 2, once=True)):

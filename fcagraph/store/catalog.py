@@ -8,25 +8,27 @@ from fcagraph.core.reporting import log
 from fcagraph.errors import StoreError
 from fcagraph.lattice.concepts import Info
 from fcagraph.store import attachments
-from fcagraph.store.connection import Connection, Runner
+from fcagraph.store.connection import Connection
 from fcagraph.store.header import Header, read_header
+from fcagraph.store.runner import Runner
 from fcagraph.store.snapshots import read_revision, unknown_lattice
+from fcagraph.store.statements import lattices
 
 
 def list_lattices(connection: Connection) -> list[Info]:
     """A lattice of a newer format is left out, with a warning."""
 
     def read(runner: Runner) -> list[dict[str, Any]]:
-        earlier, rows = None, runner.rows("store/headers")
+        earlier, rows = None, lattices.headers(runner)
         # One reading may show half of a commit, but two equal readings in a row cannot.
         while rows != earlier:
-            earlier, rows = rows, runner.rows("store/headers")
+            earlier, rows = rows, lattices.headers(runner)
         return rows
 
     infos = []
     for row in connection.read(read):
         try:
-            infos.append(Header.parse(row["header"]).info)
+            infos.append(Header.parse(row).info)
         except StoreError as error:
             log.warning("%s", error)
     return infos
@@ -34,8 +36,8 @@ def list_lattices(connection: Connection) -> list[Info]:
 
 def spelt(connection: Connection, name: str) -> tuple[str, bool]:
     """The name as it is stored, or as a new lattice would get it, and whether it is in use."""
-    rows = connection.read(lambda runner: runner.rows("store/headers"))
-    names = {str(row["header"].get("name")) for row in rows}
+    rows = connection.read(lattices.headers)
+    names = {str(row.get("name")) for row in rows}
     name = Spelling(names).of(name)
     return name, name in names
 
@@ -50,4 +52,4 @@ def find(connection: Connection, name: str) -> Header:
 
 
 def count_attachments(connection: Connection, name: str) -> Attachments:
-    return read_revision(connection, name, lambda runner, _: attachments.on_lattice(runner))
+    return read_revision(connection, name, attachments.on_lattice)

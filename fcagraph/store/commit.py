@@ -7,8 +7,9 @@ from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.diagram import NONE
 from fcagraph.lattice.arrays import id_texts
 from fcagraph.store import nodes
-from fcagraph.store.connection import Runner
 from fcagraph.store.header import Header
+from fcagraph.store.runner import Runner
+from fcagraph.store.statements import graph_reads, graph_writes, lattices
 from fcagraph.store.writes import ATTRIBUTE, CONCEPT, OBJECT, Nodes, Writes
 
 
@@ -32,14 +33,13 @@ class ChangeWriter:
         if step == -1:
             self._write_supports(step, difference.removed_objects, gone[CONCEPT])
         if doomed := self._flat(gone):
-            runner.counters("store/delete_nodes", nodes=doomed)
+            graph_writes.delete_nodes(runner, doomed)
         if starts := self._flat([start for start, _ in lost]):
             ends_lost = self._flat([end for _, end in lost])
-            counters = runner.counters("store/disconnect", starts=starts, ends=ends_lost)
-            nodes.expect(counters.relationships_deleted, len(starts))
+            nodes.expect(graph_writes.disconnect(runner, starts, ends_lost), len(starts))
         if updated := self._flat([which for which, _ in updates]):
             properties = [values for _, rows in updates for values in rows]
-            runner.counters("store/update_nodes", nodes=updated, properties=properties)
+            graph_writes.update_nodes(runner, updated, properties)
         self._create()
         nodes.connect(
             runner, {kind: (self._find(a), self._find(b)) for kind, (a, b) in gained.items()}
@@ -48,8 +48,8 @@ class ChangeWriter:
             self._write_supports(step, difference.added_objects, writes.concepts(delta.created))
         after = self._after
         if (self._before.top_id, self._before.bottom_id) != (after.top_id, after.bottom_id):
-            ends_now = {"top": after.top_id, "bottom": after.bottom_id}
-            runner.counters("store/write_ends", oldKey=self._header.key, **ends_now)
+            name, key = self._header.name, self._header.key
+            lattices.write_ends(runner, name, key, after.top_id, after.bottom_id, old_key=key)
 
     def _write_supports(self, step: int, objects: list[str], skipped: Nodes) -> None:
         """This is most of what an object edit writes."""
@@ -58,13 +58,15 @@ class ChangeWriter:
         resized = delta.modified[old_supports != now.supports[delta.modified]]
         if not len(resized):
             return
+        runner, key = self._runner, self._header.key
         if step:
-            walk = {"object": objects[0], "step": step, "skipped": self._flat([skipped])}
-            counters = self._runner.counters("store/shift_supports", **walk)
+            changed = graph_writes.shift_supports(
+                runner, key, objects[0], step, self._flat([skipped])
+            )
         else:
             ids, supports = id_texts(now.ids[resized]), now.supports[resized].tolist()
-            counters = self._runner.counters("store/update_supports", ids=ids, supports=supports)
-        nodes.expect(counters.properties_set, len(resized))
+            changed = graph_writes.update_supports(runner, key, ids, supports)
+        nodes.expect(changed, len(resized))
 
     def _locate(self, wanted: list[Nodes]) -> None:
         """Ask Neo4j for its numbers of the nodes that are there already."""
@@ -75,17 +77,19 @@ class ChangeWriter:
             )
             for kind in (CONCEPT, OBJECT, ATTRIBUTE)
         ]
-        found = self._runner.run(
-            "store/locate",
+        found = graph_reads.locate(
+            self._runner,
+            self._header.key,
             concepts=list(map(str, keys[CONCEPT])),
             objects=[old.objects[number] for number in keys[OBJECT]],
             attributes=[old.attributes[number] for number in keys[ATTRIBUTE]],
-        ).values()[0]
+        )
         nodes.expect(list(map(len, found)), list(map(len, keys)))
         self._numbers = [dict(zip(*pair, strict=True)) for pair in zip(keys, found, strict=True)]
 
     def _create(self) -> None:
         runner, after, first = self._runner, self._after, self._header.next_position
+        key = self._header.key
 
         def note(kind: int, keys: Int64s, created: list[int]) -> None:
             self._numbers[kind].update(zip((~keys).tolist(), created, strict=True))
@@ -95,12 +99,12 @@ class ChangeWriter:
             note(
                 CONCEPT,
                 arrays.concepts.ids[created],
-                nodes.create_concepts(runner, arrays, created),
+                nodes.create_concepts(runner, key, arrays, created),
             )
         if len(new := np.flatnonzero(self._transition.old_objects == NONE)):
-            note(OBJECT, new, nodes.create_objects(runner, after, new, first))
+            note(OBJECT, new, nodes.create_objects(runner, key, after, new, first))
         if len(new := np.flatnonzero(self._transition.old_attributes == NONE)):
-            note(ATTRIBUTE, new, nodes.create_attributes(runner, after, new, first))
+            note(ATTRIBUTE, new, nodes.create_attributes(runner, key, after, new, first))
 
     def _find(self, which: Nodes) -> Int64s:
         return np.array(self._flat([which]), np.int64)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, TypeVar
+from typing import Any
 
 import neo4j
 from neo4j import exceptions as failures
@@ -17,27 +17,15 @@ from neo4j import exceptions as failures
 from fcagraph.errors import InputError
 from fcagraph.server import Server
 from fcagraph.store.address import Address
-from fcagraph.store.cypher_files import statement
 from fcagraph.store.faults import (
     DRIVER_ERRORS,
     Fault,
-    OutOfHeapError,
-    UnreachableError,
     ended_the_server,
     kind_of,
     told,
 )
-
-__all__ = [
-    "TIMEOUT_SECONDS",
-    "Connection",
-    "OutOfHeapError",
-    "Result",
-    "Runner",
-    "UnreachableError",
-]
-
-Result = TypeVar("Result")
+from fcagraph.store.runner import Runner, T
+from fcagraph.store.statements import schema
 
 # The driver logs each broken connection, which Python would print. Our errors say it better.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -49,17 +37,6 @@ TIMEOUT_SECONDS = 60.0
 _BUSY_SECONDS, _GONE_SECONDS, _ELECTION_SECONDS = 900, 20, 60
 
 
-def _send(
-    channel: neo4j.Session | neo4j.Transaction, query: str, parameters: dict[str, Any]
-) -> neo4j.Result:
-    try:
-        return channel.run(query, parameters)
-    except UnicodeEncodeError as error:
-        raise InputError(f"The text {error.object[:80]!r} is not valid Unicode.") from None
-    except OverflowError:
-        raise InputError("A number is too large for Neo4j, whose integers have 64 bits.") from None
-
-
 @contextmanager
 def _interruptible(session: neo4j.Session) -> Iterator[None]:
     """Let Ctrl-C end a running query, for which closing the session would wait."""
@@ -69,31 +46,6 @@ def _interruptible(session: neo4j.Session) -> Iterator[None]:
         # Told that it was cancelled, a session drops its connection, and the server rolls back.
         session.__exit__(CancelledError, CancelledError(), None)  # type: ignore[no-untyped-call]
         raise
-
-
-class Runner:
-    """Runs the queries in `cypher/`, in a transaction or each by itself."""
-
-    def __init__(self, channel: neo4j.Session | neo4j.Transaction, **bound: Any) -> None:
-        self.channel, self._bound = channel, bound
-
-    def bind(self, **parameters: Any) -> "Runner":
-        """A runner that adds these parameters to every query."""
-        return Runner(self.channel, **self._bound | parameters)
-
-    def run(self, query: str, /, **parameters: Any) -> neo4j.Result:
-        return _send(self.channel, statement(query), self._bound | parameters)
-
-    def rows(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
-        return [dict(record) for record in self.run(query, **parameters)]
-
-    def value(self, query: str, /, **parameters: Any) -> Any:
-        """The first value of the only row, or None if there is no row."""
-        values = self.run(query, **parameters).value()
-        return values[0] if values else None
-
-    def counters(self, query: str, /, **parameters: Any) -> neo4j.SummaryCounters:
-        return self.run(query, **parameters).consume().counters
 
 
 class Connection:
@@ -116,48 +68,44 @@ class Connection:
     @cached_property
     def place(self) -> str:
         """The database and the server, for messages."""
-        database = self._address.database or self.read(
-            lambda runner: runner.run("store/ping").consume().database
-        )
+        database = self._address.database or self.read(schema.ping)
         return f"database {database!r} at {self._address.uri}"
 
-    def read(self, work: Callable[[Runner], Result]) -> Result:
+    def read(self, work: Callable[[Runner], T]) -> T:
         """Run `work`, each of its queries in a read transaction that waits for the one before."""
 
-        def attempt() -> Result:
+        def attempt() -> T:
             with self._session(neo4j.READ_ACCESS) as session, _interruptible(session):
-                return work(Runner(session))
+                return work(Runner(session.run))
 
         return self._retried(attempt)
 
     def write(
-        self, work: Callable[[Runner], Result], timeout: float = TIMEOUT_SECONDS, once: bool = False
-    ) -> Result:
+        self, work: Callable[[Runner], T], timeout: float = TIMEOUT_SECONDS, once: bool = False
+    ) -> T:
         """Run `work` in one transaction. It runs again after a passing fault, even one that hid
         the commit's outcome, so it must notice if it has been done already. Work that cannot
         notice asks for `once`, and then an unknown outcome is an error."""
 
-        def attempt() -> Result:
+        def attempt() -> T:
             with (
                 self._session() as session,
                 session.begin_transaction(timeout=timeout) as tx,
                 _interruptible(session),
             ):
-                return work(Runner(tx))
+                return work(Runner(tx.run))
 
         return self._retried(attempt, timeout, once)
 
-    def ask(
-        self, query: str, parameters: dict[str, Any], take: Callable[[neo4j.Result], Result]
-    ) -> Result:
+    def ask(self, query: str, parameters: dict[str, Any], take: Callable[[neo4j.Result], T]) -> T:
         """Run a user's query in a read transaction, which is never committed."""
 
-        def attempt() -> Result:
+        def attempt() -> T:
             # Closing the session rolls the transaction back.
             with self._session(neo4j.READ_ACCESS) as session, _interruptible(session):
                 transaction = session.begin_transaction()
                 try:
-                    return take(_send(transaction, query, parameters))
+                    return take(Runner(transaction.run).send(query, parameters))
                 except failures.ServiceUnavailable as error:
                     if not self._address.managed:
                         raise
@@ -177,7 +125,7 @@ class Connection:
         """
         try:
             with self._session(neo4j.READ_ACCESS) as session:
-                Runner(session).counters("store/ping")
+                schema.ping(Runner(session.run))
         except failures.Neo4jError as error:
             if ".Security." in (error.code or ""):
                 raise
@@ -212,8 +160,8 @@ class Connection:
             ) from None
 
     def _retried(
-        self, attempt: Callable[[], Result], timeout: float = math.inf, once: bool = False
-    ) -> Result:
+        self, attempt: Callable[[], T], timeout: float = math.inf, once: bool = False
+    ) -> T:
         met: list[tuple[Fault, float]] = []
         pause = 0.01
         with self._translated():

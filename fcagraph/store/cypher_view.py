@@ -1,9 +1,10 @@
 """Questions answered from the store, by the queries in cypher/analyst/."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import itemgetter
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from fcagraph.analysis.implies import Counterexample, Verdict
 from fcagraph.analysis.similar import Similar
@@ -12,9 +13,11 @@ from fcagraph.errors import DamagedError
 from fcagraph.lattice.concept_tree import Couplings, Decays, Explanation, Walk, strongest_first
 from fcagraph.queries.findings import Listed, Match, NearMiss, Rule
 from fcagraph.queries.view import Members, Place, Selection, Surroundings, no_concept
-from fcagraph.store.connection import Connection, Runner
+from fcagraph.store.connection import Connection
 from fcagraph.store.coupling import read_couplings, read_explanation
 from fcagraph.store.header import Header
+from fcagraph.store.runner import Runner
+from fcagraph.store.statements import analyst
 from fcagraph.store.walk import LONGEST_PAGE, read_ranks, start_walk
 
 # Neo4j adds offsets to limits, and takes no integer of more than 64 bits.
@@ -29,35 +32,39 @@ class CypherView:
     """The `View` of the revision that a runner reads."""
 
     def __init__(self, connection: Connection, runner: Runner, header: Header) -> None:
-        self.info, self._header = header.info, header
+        self.info, self._header, self._name = header.info, header, header.name
         self._connection, self._runner = connection, runner
 
     def find(self, attributes: list[str], objects: list[str]) -> Place:
-        rows = self._rows("find", attributes=attributes, objects=objects)
-        return _place(*rows[0]) if rows else self._refuse(attributes, objects)
+        found = analyst.find(self._runner, self._name, attributes, objects)
+        return _in_order(found or self._refuse(attributes, objects))
 
     def concept(self, id: str, limit: int | None) -> Surroundings:
-        if rows := self._rows("concept", id=id, limit=limit):
-            return Surroundings(*rows[0])
+        if found := analyst.concept(self._runner, self._name, id, _capped(limit)):
+            return found
         raise no_concept(id, self.info)
 
     def extent(self, intent: Sequence[str], limit: int | None) -> Members:
-        rows = self._rows("extent", attributes=list(intent), limit=limit)
-        support, objects, own, count, attributes = rows[0] if rows else self._refuse(intent)
+        row = analyst.extent(self._runner, self._name, list(intent), _capped(limit))
+        row = row or self._refuse(intent)
         return Members(
-            support, _names(objects)[:limit], _names(own)[:limit], count, _names(attributes)
+            row.support,
+            _names(row.objects)[:limit],
+            _names(row.own_objects)[:limit],
+            row.own_object_count,
+            _names(row.own_attributes),
         )
 
     def nearest(self, attributes: list[str], limit: int | None) -> list[NearMiss]:
-        rows = self._rows("nearest", attributes=attributes, limit=limit)
-        misses = (NearMiss(_names(kept), _names(dropped), count) for kept, dropped, count in rows)
+        rows = analyst.nearest(self._runner, self._name, attributes, _capped(limit))
+        misses = (NearMiss(_names(it.kept), _names(it.dropped), it.support) for it in rows)
         return sorted(misses, key=lambda it: (-len(it.kept), -it.support, it.kept))
 
     def join(self, ids: list[str]) -> Place:
-        return self._combine("join", ids)
+        return _in_order(analyst.join(self._runner, self._name, ids) or self._refuse_ids(ids))
 
     def meet(self, ids: list[str]) -> Place:
-        return self._combine("meet", ids)
+        return _in_order(analyst.meet(self._runner, self._name, ids) or self._refuse_ids(ids))
 
     def concepts(self, selection: Selection) -> list[Listed]:
         self._check("attribute", selection.attributes)
@@ -77,59 +84,53 @@ class CypherView:
         lower_ends = Selection("support", False, [], None, min_support, None, 0, None, 0, limit)
         if self._is_long(lower_ends):
             raise TooLongError
-        rows = self._rows(
-            "rules", minSupport=min_support, minConfidence=min_confidence, limit=limit
-        )
-        return [Rule(tuple(premise), tuple(rest), *numbers) for premise, rest, *numbers in rows]
+        rows = analyst.rules(self._runner, self._name, min_support, min_confidence, _capped(limit))
+        return [
+            Rule(tuple(it.premise), tuple(it.conclusion), it.support, it.confidence, it.lift)
+            for it in rows
+        ]
 
     def implies(self, premise: list[str], conclusion: list[str], limit: int | None) -> Verdict:
-        rows = self._rows("implies", premise=premise, conclusion=conclusion)
-        holds, support, lacking = rows[0] if rows else self._refuse(premise + conclusion)
+        row = analyst.implies(self._runner, self._name, premise, conclusion)
+        row = row or self._refuse(premise + conclusion)
         missing: dict[str, tuple[str, ...]] = {}
-        for it in sorted(lacking, key=itemgetter("missing")):
+        for it in sorted(row.counterexamples, key=itemgetter("missing")):
             own = (it["missing"],)
             missing |= {name: missing.get(name, ()) + own for name in it["objects"]}
         count, listed = len(missing), _names(missing)[:limit]
         return Verdict(
             tuple(sorted(premise)),
             tuple(sorted(conclusion)),
-            holds,
-            support,
-            (support - count) / support if support else 1.0,
+            row.holds,
+            row.support,
+            (row.support - count) / row.support if row.support else 1.0,
             count,
             tuple(map(Counterexample, listed, map(missing.__getitem__, listed))),
         )
 
     def similar(self, name: str, limit: int | None) -> list[Similar]:
-        rows = self._rows("similar", object=name, limit=limit)
+        rows = analyst.similar(self._runner, self._name, name, _capped(limit))
         if not rows:
             self._check("object", [name])
-        return [Similar(other, score, *map(_names, parts)) for other, score, *parts in rows]
+        return [
+            Similar(
+                it.object, it.similarity, _names(it.shared), _names(it.missing), _names(it.extra)
+            )
+            for it in rows
+        ]
 
     def search(self, text: str, limit: int | None) -> list[Match]:
-        return [Match(*row) for row in self._rows("search", text=text, limit=limit)]
+        return analyst.search(self._runner, self._name, text, _capped(limit))
 
     def walk(self, root: str | None) -> Walk:
-        return start_walk(self._runner, root)
+        return start_walk(self._runner, self._header, root)
 
     def coupling(self, decays: Decays) -> Couplings:
         sums = read_couplings(self._connection, self._runner, self._header, *decays)
-        return strongest_first(sums, read_ranks(self._runner))
+        return strongest_first(sums, read_ranks(self._runner, self._header))
 
     def explain(self, attribute: str, decays: Decays, limit: int | None) -> Explanation:
-        return read_explanation(self._runner, attribute, decays, limit)
-
-    def _rows(self, query: str, /, **parameters: Any) -> list[Any]:
-        for count in ("limit", "offset", "minSize", "maxSize"):
-            if parameters.get(count) is not None:
-                parameters[count] = min(int(parameters[count]), _MOST)
-        return list(self._runner.run(f"analyst/{query}", **parameters))
-
-    def _combine(self, query: str, ids: list[str]) -> Place:
-        rows = self._rows(query, ids=ids)
-        for id in () if rows else ids:
-            self.concept(id, 0)
-        return _place(*rows[0]) if rows else self._refuse([])
+        return read_explanation(self._runner, self._header, attribute, decays, limit)
 
     def _is_long(self, selection: Selection) -> bool:
         """Whether it may list more than a page. The index of supports tells that quickly."""
@@ -141,30 +142,41 @@ class CypherView:
         return bool(self._page(replace(by_support, offset=LONGEST_PAGE, limit=1)))
 
     def _page(self, selection: Selection) -> list[Listed]:
-        indexed = selection.sort == "support" and not (selection.reverse or selection.introducing)
-        rows = self._rows(
-            "concepts" if indexed else "concepts_sorted",
-            sort=selection.sort,
-            reverse=bool(selection.reverse),
-            introducing=selection.introducing,
-            attributes=selection.attributes,
-            minSupport=selection.min_support,
-            maxSupport=selection.max_support,
-            minSize=selection.min_size,
-            maxSize=selection.max_size,
-            offset=selection.offset,
-            limit=selection.limit,
-        )
-        details = self._rows("stability", ids=[id for id, _, _ in rows])
-        return [
-            Listed(id, tuple(intent), support, delta, exact, _names(objects), _names(attributes))
-            for (id, intent, support), (_, delta, exact, objects, attributes) in zip(
-                rows, details, strict=True
+        read: Callable[..., list[analyst.ConceptRow]] = analyst.concepts
+        if selection.sort != "support" or selection.reverse or selection.introducing:
+            read = partial(
+                analyst.concepts_sorted,
+                sort=selection.sort,
+                reverse=bool(selection.reverse),
+                introducing=selection.introducing,
             )
+        rows = read(
+            self._runner,
+            name=self._name,
+            attributes=selection.attributes,
+            min_support=selection.min_support,
+            max_support=selection.max_support,
+            min_size=_capped(selection.min_size),
+            max_size=_capped(selection.max_size),
+            offset=_capped(selection.offset),
+            limit=_capped(selection.limit),
+        )
+        details = analyst.stability(self._runner, self._name, [it.id for it in rows])
+        return [
+            Listed(
+                row.id,
+                tuple(row.intent),
+                row.support,
+                it.delta,
+                it.exact,
+                _names(it.own_objects),
+                _names(it.own_attributes),
+            )
+            for row, it in zip(rows, details, strict=True)
         ]
 
     def _check(self, kind: str, names: Sequence[str]) -> None:
-        known = set(self._rows("names", kind=kind)[0][0]) if names else set()
+        known = set(analyst.names(self._runner, self._name, kind) or ()) if names else set()
         for name in names:
             if name not in known:
                 raise unknown(kind, name, known)
@@ -175,9 +187,19 @@ class CypherView:
         self._check("object", objects)
         raise DamagedError
 
+    def _refuse_ids(self, ids: list[str]) -> NoReturn:
+        """Raise the error that explains why a query on these concepts gave no row."""
+        for id in ids:
+            self.concept(id, 0)
+        raise DamagedError
 
-def _place(id: str, intent: list[str], support: int | None) -> Place:
-    return Place(id, _names(intent), support)
+
+def _capped(count: int | None) -> int | None:
+    return None if count is None else min(int(count), _MOST)
+
+
+def _in_order(place: Place) -> Place:
+    return place._replace(intent=_names(place.intent))
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:

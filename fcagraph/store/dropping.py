@@ -4,8 +4,10 @@ from fcagraph.core.consent import Consent
 from fcagraph.core.reporting import Progress
 from fcagraph.lattice.concepts import Info
 from fcagraph.store import attachments, catalog, leases
-from fcagraph.store.connection import Connection, Runner
+from fcagraph.store.connection import Connection
 from fcagraph.store.header import lock_header
+from fcagraph.store.runner import Runner
+from fcagraph.store.statements import lattices
 
 
 def drop(connection: Connection, name: str, consent: Consent, progress: Progress) -> Info:
@@ -24,7 +26,7 @@ def drop(connection: Connection, name: str, consent: Consent, progress: Progress
             dropped = header
             for key in (header.key, header.history_key):
                 leases.take(runner, key, abandoned=True)
-            runner.counters("store/delete_lattice", name=name)
+            lattices.delete_lattice(runner, name)
 
     connection.write(switch)
     leases.sweep_after(f"{name!r} was dropped", connection, progress)

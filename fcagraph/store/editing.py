@@ -1,4 +1,8 @@
-"""Get an edit committed: in one transaction, or by a reload, and again if another writer won."""
+"""Commit an edit to a stored lattice.
+
+A small edit is one transaction. A large one stores the whole lattice anew, which is called a
+reload. If another writer commits first, the edit is worked out again on that writer's revision.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,29 +19,39 @@ from fcagraph.lattice.build import construct
 from fcagraph.lattice.definition import Definition
 from fcagraph.store import attachments
 from fcagraph.store.commit import ChangeWriter
-from fcagraph.store.connection import TIMEOUT_SECONDS, OutOfHeapError, Runner
+from fcagraph.store.connection import TIMEOUT_SECONDS
+from fcagraph.store.faults import OutOfHeapError
 from fcagraph.store.handle import Handle
 from fcagraph.store.header import Header, has_landed, lock_header, settled, write_revision
 from fcagraph.store.leases import sweep_expired
 from fcagraph.store.publish import Draft, new_key, store_anew
-from fcagraph.store.snapshots import Snapshot, bound, history_of, read_head
+from fcagraph.store.runner import Runner
+from fcagraph.store.snapshots import Snapshot, history_of, read_head
+from fcagraph.store.statements import graph_writes
 from fcagraph.store.writes import count_writes, gone_names, new_names
 
-# An edit of fewer writes than this is always tried as one transaction, and one of more never is.
+# An edit with fewer than _SMALL writes is always tried as one transaction. An edit with more than
+# _HUGE writes never is.
 _SMALL, _HUGE = 50_000, 3_000_000
-_WRITES_PER_SECOND = 2000  # slow enough for any server that is still working
+# This sets the timeout of a large edit. Any server that still works is at least this quick.
+_WRITES_PER_SECOND = 2000
 # Past this many revisions, reading the context is quicker than replaying them.
 _REPLAY = 50
 
 
 class Editor:
-    """`result` is given by a replace, whose rows and columns must end up in its source's order."""
+    """Commits edits to one lattice.
+
+    A replace passes `result`, the definition that it must end with, so that the rows and columns
+    get the order that they have in its source.
+    """
 
     def __init__(self, handle: Handle, consent: Consent, result: Definition | None = None) -> None:
         self.handle, self.consent, self.result = handle, consent, result
         self.connection, self.name, self.progress = handle.connection, handle.name, handle.progress
 
     def commit(self, plan: Plan) -> Change:
+        """Work out the change that `plan` asks for, and commit it unless this is a dry run."""
         handle, one_transaction = self.handle, True
         if not self.consent.dry_run and not handle.has_swept:
             sweep_expired(self.connection, self.progress)
@@ -61,22 +75,23 @@ class Editor:
 
     def _history(self, header: Header) -> Callable[[int, int], list[Entry]]:
         read = self.connection.read
-        return lambda *span: read(lambda runner: history_of(bound(runner, header))(*span))
+        return lambda *span: read(lambda runner: history_of(runner, header)(*span))
 
-    def _guard(self, runner: Runner, proposal: Proposal) -> Attachments:
+    def _guard(self, runner: Runner, header: Header, proposal: Proposal) -> Attachments:
         """Count what users have put on the nodes that go, and require consent to lose it."""
-        lost = attachments.on_nodes(runner, gone_names(proposal))
+        lost = attachments.on_nodes(runner, header.key, gone_names(proposal))
         attachments.guard(self.consent, f"This change of {self.name!r}", lost)
         return lost
 
     def _look_ahead(self, proposal: Proposal) -> Attachments:
-        return self.handle.read(lambda it, _: self._guard(it, proposal))
+        """Check the attachments that the edit would delete, without writing anything."""
+        return self.handle.read(lambda runner, header: self._guard(runner, header, proposal))
 
     def _head(self, proposal: Proposal) -> Head:
         return replace(proposal.head, definition=self.result or proposal.head.definition)
 
     def _needs_arranging(self, proposal: Proposal) -> bool:
-        """Whether the order of rows or columns differs from an edit's, which puts new ones last."""
+        """Whether the rows or columns must be reordered. An edit alone puts new ones last."""
         wanted, edited = self._head(proposal).definition.context, proposal.head.definition.context
         return (wanted.objects, wanted.attributes) != (edited.objects, edited.attributes)
 
@@ -85,7 +100,10 @@ class Editor:
         return count_writes(proposal) + objects * self._needs_arranging(proposal)
 
     def _reload_is_better(self, snapshot: Snapshot, proposal: Proposal) -> bool:
-        """A reload writes all of the new graph and sweeps all of the old, but in batches."""
+        """Whether storing the lattice anew costs less than changing it in place.
+
+        A reload writes all of the new graph and deletes all of the old, but it does so in batches.
+        """
         infos = snapshot.header.info, proposal.head.info(None)
         reload = sum(2 * info.concepts + info.links + info.incidences for info in infos)
         return self._writes(proposal) > min(max(reload // 2, _SMALL), _HUGE)
@@ -93,6 +111,7 @@ class Editor:
     def _in_one_transaction(
         self, snapshot: Snapshot, proposal: Proposal, plan: Plan
     ) -> Change | None:
+        """Change the graph in place. Return None if the edit must be planned again."""
         operation, written, lost = new_key(), None, Attachments()
 
         def write(runner: Runner) -> Header | None:
@@ -102,19 +121,21 @@ class Editor:
                 return written
             if header is None or header.key != snapshot.header.key:
                 return None
-            runner = bound(runner, header)
             if header != snapshot.header:
-                # Another writer came first. Recomputing under the lock cannot lose again.
+                # Another writer came first. We now hold the lock, so a new plan cannot be
+                # overtaken.
                 head = _catch_up(runner, header, snapshot)
-                snapshot, proposal = Snapshot(header, head), propose(head, history_of(runner), plan)
+                snapshot, proposal = (
+                    Snapshot(header, head),
+                    propose(head, history_of(runner, header), plan),
+                )
                 if not proposal.change:
                     return None
-            lost = self._guard(runner, proposal)
+            lost = self._guard(runner, header, proposal)
             ChangeWriter(runner, header, proposal).write()
             if self._needs_arranging(proposal):
                 context = self._head(proposal).definition.context
-                names = {"objects": context.objects, "attributes": context.attributes}
-                runner.counters("store/arrange", **names)
+                graph_writes.arrange(runner, header.key, context.objects, context.attributes)
             difference = proposal.entry.difference
             added = max(len(difference.added_objects), len(difference.added_attributes))
             keys = header.key, header.history_key
@@ -138,6 +159,7 @@ class Editor:
     def _outcome(
         self, proposal: Proposal, header: Header | None, lost: Attachments
     ) -> Change | None:
+        """Remember the revision that was committed, if there is one, and return its change."""
         if header is None:
             return None
         self.handle.known = Snapshot(header, self._head(proposal))
@@ -145,17 +167,17 @@ class Editor:
 
 
 def _catch_up(runner: Runner, header: Header, known: Snapshot | None) -> Head:
-    """The head at `header`. If a recent one is known, only the differences since are read."""
+    """Read the revision of `header`. If a recent one is `known`, replay the edits since then."""
     revision = header.info.revision
     if (
         known is None
         or known.header.key != header.key
         or not 0 < revision - known.head.revision <= _REPLAY
-        # A replace may have put the rows in another order, which its difference does not tell.
+        # A replace may have reordered the rows, and its difference does not record that.
         or header.marks.baseline > known.head.revision
     ):
         return read_head(runner, header)
     definition = known.head.definition
-    for entry in history_of(runner)(known.head.revision + 1, revision):
+    for entry in history_of(runner, header)(known.head.revision + 1, revision):
         definition = apply(definition, entry.difference).after
     return header.head(definition)

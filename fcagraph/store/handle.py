@@ -1,4 +1,4 @@
-"""One stored lattice, by its name: reads of its latest revision, and the context last seen."""
+"""Access to one stored lattice by its name."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,28 +10,33 @@ from fcagraph.edits.history import Head, Revision
 from fcagraph.formats.provenance import Provenance
 from fcagraph.queries.view import View
 from fcagraph.store import library
-from fcagraph.store.connection import Connection, Result, Runner
+from fcagraph.store.connection import Connection
 from fcagraph.store.cypher_view import CypherView
 from fcagraph.store.header import Header, read_header
+from fcagraph.store.runner import Runner, T
 from fcagraph.store.snapshots import Snapshot, Work, read_head, read_provenance, read_revision
+from fcagraph.store.statements import revisions
 
 
 @dataclass
 class Handle:
+    """Reads the latest revision of a lattice, and remembers the context that it last saw."""
+
     connection: Connection
     name: str
     progress: Progress
     known: Snapshot | None = None  # the last revision whose context was read or written
     has_swept: bool = False  # whether an edit has cleared away what failed loads left behind
 
-    def read(self, work: Work[Result]) -> Result:
+    def read(self, work: Work[T]) -> T:
+        """Run `work` so that all of its queries see the same revision."""
         return read_revision(self.connection, self.name, work)
 
     def header(self) -> Header:
         return self.read(lambda _, header: header)
 
     def snapshot(self, read: Work[Head] = read_head) -> Snapshot:
-        """The latest revision with its context, which `read` fetches unless it is known."""
+        """Return the latest revision with its context. `read` fetches it unless it is known."""
         known = self.known
         if known is None or known.header != self.connection.read(
             lambda runner: read_header(runner, self.name)
@@ -40,35 +45,26 @@ class Handle:
         return known
 
     def provenance(self) -> Provenance:
-        return self.read(lambda runner, _: read_provenance(runner))
+        return self.read(read_provenance)
 
-    def ask(self, question: Callable[[View], Result]) -> Result:
+    def ask(self, question: Callable[[View], T]) -> T:
+        """Answer a question with Cypher, from one revision."""
         return self.read(lambda it, header: question(CypherView(self.connection, it, header)))
 
     def log(self, limit: int | None) -> list[Revision]:
         def read(runner: Runner, header: Header) -> list[Revision]:
             first = 1 if limit is None else max(1, header.info.revision - int(limit) + 1)
             return [
-                Revision(number, datetime.fromtimestamp(milliseconds / 1000, UTC), summary)
-                for number, milliseconds, summary in runner.run("store/log", first=first)
+                Revision(it.number, datetime.fromtimestamp(it.time / 1000, UTC), it.summary)
+                for it in revisions.log(runner, header.history_key, first)
             ]
 
         return self.read(read)
 
     def query(self, name: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
         query = library.query(name)
-        return self.read(
-            lambda runner, header: runner.rows(
-                query.path, **query.values({**_own(query, header), **parameters})
-            )
-        )
+        return self.read(lambda runner, header: query.run(runner, header, parameters))
 
     def query_text(self, name: str, parameters: Mapping[str, Any]) -> str:
         query = library.query(name)
-        return query.script({**_own(query, self.header()), **parameters})
-
-
-def _own(query: library.Query, header: Header) -> dict[str, Any]:
-    """The parameters by which a query names its lattice."""
-    own = {"name": header.info.name, "key": header.key}
-    return {name: value for name, value in own.items() if name in query.parameters}
+        return query.script(self.read(lambda it, header: query.values_for(it, header, parameters)))

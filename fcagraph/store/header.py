@@ -11,7 +11,10 @@ from fcagraph.edits.history import Entry, Head, Marks
 from fcagraph.errors import StoreError
 from fcagraph.lattice.concepts import Info
 from fcagraph.lattice.definition import Definition
-from fcagraph.store.connection import TIMEOUT_SECONDS, Connection, Runner, UnreachableError
+from fcagraph.store.connection import TIMEOUT_SECONDS, Connection
+from fcagraph.store.faults import UnreachableError
+from fcagraph.store.runner import Runner
+from fcagraph.store.statements import lattices, revisions
 
 FORMAT = 1
 
@@ -86,13 +89,13 @@ REVISION_PROPERTIES = [
 
 
 def read_header(runner: Runner, name: str) -> Header | None:
-    stored = runner.value("store/header", name=name)
+    stored = lattices.header(runner, name)
     return Header.parse(stored) if stored else None
 
 
 def lock_header(runner: Runner, name: str) -> Header | None:
     """The header, which no other writer can change until this transaction ends."""
-    stored = runner.value("store/lock", name=name)
+    stored = lattices.lock(runner, name)
     # A lattice that was dropped while we waited comes back with no properties.
     return Header.parse(stored) if stored and "name" in stored else None
 
@@ -124,15 +127,12 @@ def write_revision(
         "difference": entry.difference.encode(),
         "checkpoint": checkpoint,
     }
-    runner.counters(
-        "store/write_revision", name=header.info.name, header=properties, revision=revision
-    )
+    revisions.write_revision(runner, header.name, properties, revision)
 
 
 def has_landed(runner: Runner, header: Header, operation: str) -> bool:
     """Whether an earlier try at writing this header was committed after all."""
-    revision = {"historyKey": header.history_key, "number": header.info.revision}
-    return runner.value("store/landed", **revision, operation=operation) is not None
+    return revisions.landed(runner, header.history_key, header.info.revision, operation)
 
 
 def settled(

@@ -6,8 +6,11 @@ Once it runs out, any writer may claim it and delete them, and the load can no l
 
 from fcagraph.core.reporting import Progress, log, silent
 from fcagraph.errors import FcaGraphError, StoreError
-from fcagraph.store.connection import Connection, OutOfHeapError, Runner
+from fcagraph.store.connection import Connection
+from fcagraph.store.faults import OutOfHeapError
 from fcagraph.store.header import FORMAT
+from fcagraph.store.runner import Runner
+from fcagraph.store.statements import sweeping
 
 # A batch gets half of this as its timeout, and starts only while more than that is left. So no
 # batch can still be running when a sweep begins.
@@ -17,14 +20,11 @@ _SWEEP_BATCH = 2000
 
 def take(runner: Runner, key: str, abandoned: bool) -> None:
     """An abandoned key's lease has run out already, so whoever writes next sweeps it."""
-    parameters = {"format": FORMAT, "abandoned": abandoned}
-    runner.counters(
-        "store/lease_take", key=key, seconds=LEASE_SECONDS * (not abandoned), **parameters
-    )
+    sweeping.lease_take(runner, key, FORMAT, abandoned, 0 if abandoned else LEASE_SECONDS)
 
 
 def renew(runner: Runner, key: str) -> None:
-    if not runner.value("store/lease_renew", key=key, abandoned=False, seconds=LEASE_SECONDS):
+    if not sweeping.lease_renew(runner, key, abandoned=False, seconds=LEASE_SECONDS):
         raise StoreError(
             "This load stood still for so long that another writer cleared it away. "
             "Nothing was stored; run it again."
@@ -33,38 +33,36 @@ def renew(runner: Runner, key: str) -> None:
 
 def is_safe(runner: Runner, key: str) -> bool:
     """Whether a batch may start."""
-    return bool(runner.value("store/lease_check", key=key, seconds=LEASE_SECONDS / 2))
+    return sweeping.lease_check(runner, key, LEASE_SECONDS / 2)
 
 
 def give_up(connection: Connection, key: str) -> None:
     """Let a lease run out now. A key that was published has none, and is not touched."""
-    parameters = {"key": key, "abandoned": False, "seconds": 0}
-    connection.write(lambda runner: runner.value("store/lease_renew", **parameters))
+    connection.write(lambda runner: sweeping.lease_renew(runner, key, abandoned=False, seconds=0))
 
 
 def sweep_expired(connection: Connection, progress: Progress = silent) -> None:
-    claim = {"format": FORMAT, "seconds": LEASE_SECONDS}
-    for row in connection.write(lambda runner: runner.rows("store/lease_claim", **claim)):
-        sweep(connection, row["key"], progress)
+    for key in connection.write(lambda runner: sweeping.lease_claim(runner, FORMAT, LEASE_SECONDS)):
+        sweep(connection, key, progress)
 
 
 def sweep(connection: Connection, key: str, progress: Progress) -> None:
     """Delete what an abandoned lease marks."""
-    found = connection.read(lambda runner: runner.rows("store/sweep_list", key=key))[0]
+    found = connection.read(lambda runner: sweeping.sweep_list(runner, key))
     # Newest first keeps each batch to a few pages. The bottom and the attributes have many
     # relationships, so they go last, when they have few left.
-    nodes = sorted(found["objects"], reverse=True)
-    nodes += sorted(set(found["concepts"]).difference(found["empty"]), reverse=True)
-    nodes += found["empty"] + found["attributes"] + found["revisions"]
+    nodes = sorted(found.objects, reverse=True)
+    nodes += sorted(set(found.concepts).difference(found.empty), reverse=True)
+    nodes += found.empty + found.attributes + found.revisions
     size, done = _SWEEP_BATCH, 0
 
     def batch(runner: Runner) -> bool:
         """Whether there is more to do."""
-        if not runner.value("store/lease_renew", key=key, abandoned=True, seconds=LEASE_SECONDS):
+        if not sweeping.lease_renew(runner, key, abandoned=True, seconds=LEASE_SECONDS):
             return False
-        runner.counters("store/sweep", key=key, nodes=nodes[done : done + size])
+        sweeping.sweep(runner, key, nodes[done : done + size])
         if done + size >= len(nodes):
-            runner.counters("store/lease_end", key=key)
+            sweeping.lease_end(runner, key)
         return done + size < len(nodes)
 
     more = True

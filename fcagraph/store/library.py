@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import Any, get_args
 
 from fcagraph.core.ids import concept_id
-from fcagraph.core.names import unknown
+from fcagraph.core.names import Spelling, unknown
+from fcagraph.core.wording import either
 from fcagraph.errors import InputError, UnknownNameError
 from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY
 from fcagraph.queries.findings import MIN_CONFIDENCE
 from fcagraph.queries.view import Introducing, Sort
 from fcagraph.store.cypher_files import names_in, source
+from fcagraph.store.header import Header
+from fcagraph.store.runner import Runner
+from fcagraph.store.statements import analyst, graph_reads
 
 _FROM_THE_TREE = {"coupling": "tree/coupling", "explain_coupling": "tree/explain"}
 
@@ -58,6 +62,10 @@ _LISTS = ("attributes", "objects", "premise", "conclusion", "ids")
 _TEXTS = ("id", "attribute", "object", "text")
 # Their values are names, even those that look like numbers.
 NAMING = (*_LISTS, *_TEXTS)
+_KINDS_OF_NAME = {
+    **dict.fromkeys(("attribute", "attributes", "premise", "conclusion"), "attribute"),
+    **dict.fromkeys(("object", "objects"), "object"),
+}
 _NUMBERS = ("Support", "Size", "Confidence", "Decay", "offset", "limit", "part", "parts")
 _CHOICES: Mapping[str, tuple[Any, ...]] = {
     "sort": get_args(Sort),
@@ -98,6 +106,25 @@ class Query:
             raise InputError(f"The query {self.name!r} needs a value for {', '.join(missing)}.")
         return {name: _typed(name, values[name]) for name in self.parameters}
 
+    def values_for(
+        self, runner: Runner, header: Header, given: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """The `values` for one stored lattice, with each name spelt as that lattice has it."""
+        own = {"name": header.name, "key": header.key}
+        values = self.values({**{it: own[it] for it in own.keys() & self.parameters}, **given})
+        for parameter in _KINDS_OF_NAME.keys() & values.keys():
+            kind, value = _KINDS_OF_NAME[parameter], values[parameter]
+            if parameter in _LISTS:
+                values[parameter] = _as_stored(runner, header, kind, value)
+            else:
+                [values[parameter]] = _as_stored(runner, header, kind, [value])
+        return values
+
+    def run(self, runner: Runner, header: Header, given: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """Run the query on one stored lattice. Each row is a dictionary of its columns."""
+        values = self.values_for(runner, header, given)
+        return [dict(record) for record in runner.run(self.path, **values)]
+
     def script(self, given: Mapping[str, Any]) -> str:
         """The file after a `:param` line for each parameter, for Neo4j Browser or cypher-shell."""
         lines = (f":param {name} => {_literal(it)};\n" for name, it in self.values(given).items())
@@ -120,7 +147,8 @@ def query(name: str) -> Query:
     by_path = {f"{it}/{file}" for it in ("analyst", "tree") for file in names_in(it)}
     name = name.removesuffix(".cypher")
     if name not in paths and name not in by_path:
-        raise UnknownNameError(f"{unknown('query', name, paths)} fcagraph queries lists them.")
+        listing = either("fcagraph queries", "The command fcagraph queries")
+        raise UnknownNameError(f"{unknown('query', name, paths)} {listing} lists them.")
     return _read(name, paths.get(name, name))
 
 
@@ -158,6 +186,19 @@ def _read(name: str, path: str) -> Query:
     purpose = comment.removeprefix("Purpose: ").split(". ")[0].removesuffix(".")
     used = re.findall(r"\$(\w+)", re.sub("//.*", "", text))
     return Query(name, purpose, tuple(dict.fromkeys(used)), path)
+
+
+def _as_stored(runner: Runner, header: Header, kind: str, names: list[str]) -> list[str]:
+    """Spell these names of objects, or of attributes, as they are stored."""
+    if not names:
+        return names
+    objects, attributes = (names, []) if kind == "object" else ([], names)
+    found = graph_reads.locate(runner, header.key, [], objects, attributes)
+    # Nearly all names are typed as they are stored, and then the other names need not be read.
+    if len(found.objects) + len(found.attributes) == len(names):
+        return names
+    spelling = Spelling(set(analyst.names(runner, header.name, kind) or ()))
+    return [spelling.of(name) for name in names]
 
 
 def _typed(parameter: str, value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Store a lattice under a name, new or in use."""
+"""Store a lattice under a name, which may be new or already in use."""
 
 from typing import NamedTuple
 
@@ -16,12 +16,12 @@ from fcagraph.lattice.arrays import whole_lattice
 from fcagraph.lattice.build import construct_or_advise, measure
 from fcagraph.lattice.concepts import Info
 from fcagraph.lattice.definition import Definition
-from fcagraph.store.connection import Runner
 from fcagraph.store.editing import Editor
 from fcagraph.store.handle import Handle
 from fcagraph.store.header import Header
 from fcagraph.store.publish import Draft, store_anew
 from fcagraph.store.recovery import recover
+from fcagraph.store.runner import Runner
 from fcagraph.store.snapshots import Snapshot, read_head
 
 
@@ -31,7 +31,7 @@ class Loader(NamedTuple):
     consent: Consent
 
     def load(self) -> Info:
-        """The size of the lattice that is stored, or in a dry run would be."""
+        """Store the lattice and return its size. A dry run only returns the size."""
         handle, old = self.handle, self._occupant()
         dataset, definition = self.request.resolve(old.head.definition if old else None)
         diagram = construct_or_advise(definition, handle.progress)
@@ -47,14 +47,15 @@ class Loader(NamedTuple):
         return handle.known.header.info
 
     def _occupant(self) -> Snapshot | None:
-        """The latest revision of the lattice that has the name. A replace must be asked for."""
+        """Read the lattice that has the name, if any. Refuse unless it may be replaced."""
 
         def read(runner: Runner, header: Header) -> Snapshot:
             if not self.request.replace:
                 place = self.handle.connection.place
                 raise DuplicateNameError(
                     f"There already is a lattice {header.name!r} in {place}. "
-                    f"{option('replace', True)} replaces it, and sync brings it up to date. "
+                    f"{option('replace', True)} replaces it, and "
+                    f"{either('sync', 'sync()')} brings it up to date. "
                     f"Or choose another {either('--name', 'name')}."
                 )
             try:
@@ -68,7 +69,7 @@ class Loader(NamedTuple):
             return None
 
     def _try(self, old: Snapshot | None, definition: Definition, diagram: Diagram) -> bool:
-        """Whether the load is done. It is not if another writer came first."""
+        """Try to store the lattice. Return False if another writer came first."""
         handle, context = self.handle, definition.context
         if old is None:
             objects, attributes = len(context.objects), len(context.attributes)
@@ -93,7 +94,7 @@ class Loader(NamedTuple):
         return self.consent.dry_run or handle.known is not None
 
     def _edit(self, old: Snapshot, definition: Definition) -> None:
-        """A replace is an edit, so it writes only what differs, and nothing if nothing does."""
+        """Replace the lattice by an edit, so that only what differs is written."""
         discarded = 0
 
         def plan(head: Head, history: History) -> Entry:

@@ -9,12 +9,11 @@ from fcagraph.kernel.compiled import Int64s
 from fcagraph.kernel.lists import named, take
 from fcagraph.lattice.arrays import LatticeArrays, id_texts
 from fcagraph.lattice.definition import Definition
-from fcagraph.store.connection import Runner
+from fcagraph.store.runner import Runner
+from fcagraph.store.statements import graph_writes
 
 Ends = tuple[Int64s, Int64s]
 """The numbers of the start nodes and of the end nodes of some relationships."""
-
-_TYPES = ("subconceptOf", "treeChild", "has", "instanceOf", "introduces")
 
 
 def intents_of(arrays: LatticeArrays, positions: Int64s) -> list[list[str]]:
@@ -28,38 +27,37 @@ def labels_of(arrays: LatticeArrays, positions: Int64s) -> list[list[str] | None
     return [label if support else None for label, support in zip(labels, supports, strict=True)]
 
 
-def create_concepts(runner: Runner, arrays: LatticeArrays, numbers: Int64s) -> list[int]:
-    nodes: list[int] = runner.value(
-        "store/create_concepts",
+def create_concepts(runner: Runner, key: str, arrays: LatticeArrays, numbers: Int64s) -> list[int]:
+    return graph_writes.create_concepts(
+        runner,
+        key,
         ids=id_texts(arrays.concepts.ids[numbers]),
         supports=arrays.concepts.supports[numbers].tolist(),
         intents=intents_of(arrays, numbers),
         labels=labels_of(arrays, numbers),
     )
-    return nodes
 
 
 def create_objects(
-    runner: Runner, definition: Definition, numbers: Int64s, first: int
+    runner: Runner, key: str, definition: Definition, numbers: Int64s, first: int
 ) -> list[int]:
     """`first` is the position that the first of them gets in the order of the objects."""
     names = [definition.context.objects[number] for number in numbers.tolist()]
-    nodes: list[int] = runner.value("store/create_objects", names=names, position=first)
-    return nodes
+    return graph_writes.create_objects(runner, key, names, position=first)
 
 
 def create_attributes(
-    runner: Runner, definition: Definition, numbers: Int64s, first: int
+    runner: Runner, key: str, definition: Definition, numbers: Int64s, first: int
 ) -> list[int]:
-    nodes: list[int] = runner.value(
-        "store/create_attributes",
+    return graph_writes.create_attributes(
+        runner,
+        key=key,
         position=first,
         names=[definition.context.attributes[number] for number in numbers.tolist()],
         supports=definition.context.supports[numbers].tolist(),
         ranks=definition.ranks[numbers].tolist(),
         hashes=definition.hashes[numbers].tolist(),
     )
-    return nodes
 
 
 def connect(runner: Runner, relationships: Mapping[str, Ends]) -> None:
@@ -70,9 +68,7 @@ def connect(runner: Runner, relationships: Mapping[str, Ends]) -> None:
         return
     lists = np.split(places, np.cumsum([len(part) for part in ends.values()]))
     given = {kind: part.tolist() for kind, part in zip(ends, lists, strict=False)}
-    parameters = {kind: given.get(kind, []) for kind in _TYPES}
-    counters = runner.counters("store/connect", nodes=nodes.tolist(), **parameters)
-    expect(counters.relationships_created, len(places) // 2)
+    expect(graph_writes.connect(runner, nodes=nodes.tolist(), **given), len(places) // 2)
 
 
 def expect(found: object, wanted: object) -> None:

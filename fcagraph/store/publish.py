@@ -1,4 +1,8 @@
-"""All or nothing for large writes: stage a lattice under a fresh key, then switch to it."""
+"""Store a whole lattice, all or nothing.
+
+The lattice is first staged: it is written in many transactions, under a fresh key that no reader
+knows. Then one small transaction publishes it, by pointing the lattice's name at that key.
+"""
 
 import secrets
 from collections.abc import Iterator, Mapping
@@ -18,18 +22,20 @@ from fcagraph.kernel.index import find_all
 from fcagraph.lattice.arrays import LatticeArrays
 from fcagraph.store import attachments, leases
 from fcagraph.store.bulk import BulkWriter
-from fcagraph.store.connection import TIMEOUT_SECONDS, Connection, Runner
-from fcagraph.store.cypher_files import names_in
+from fcagraph.store.connection import TIMEOUT_SECONDS, Connection
 from fcagraph.store.header import Header, has_landed, lock_header, settled, write_revision
 from fcagraph.store.nodes import expect
+from fcagraph.store.runner import Runner
 from fcagraph.store.snapshots import Snapshot
+from fcagraph.store.statements import graph_reads, lattices, schema, sweeping
 
-# Looking for attachments reads every relationship. Any server that still works is this quick.
+# Looking for attachments reads every relationship, so the timeout grows with their number. Any
+# server that still works reads at least this many in a second.
 _LINKS_PER_SECOND = 10_000
 
 
 def new_key() -> str:
-    """Short, since every node and index entry holds it."""
+    """Make a random key. It is short, because every node and every index entry holds it."""
     return secrets.token_hex(6)
 
 
@@ -49,7 +55,7 @@ class Draft(NamedTuple):
         return Head(self.arrays.definition, self.revision, *size, self.entry.marks)
 
     def successor(self, kind: str, name: str) -> str | None:
-        """What a node of the revision before is called in this one, if it is in it."""
+        """The name or id that a node of the previous revision has now, or None if it goes."""
         name, context = self.renamed.get(kind, {}).get(name, name), self.arrays.definition.context
         if kind == "FormalConcept":
             present = find_all(self.arrays.by_id, np.array([parse_id(name)]))[0] != NONE
@@ -62,7 +68,10 @@ class Draft(NamedTuple):
 def store_anew(
     connection: Connection, draft: Draft, old: Header | None, consent: Consent, progress: Progress
 ) -> Snapshot | None:
-    """Put the draft in the place of `old`. None in a dry run, or if another writer came first."""
+    """Store the draft in the place of `old`.
+
+    Return None if this is a dry run, or if another writer came first.
+    """
     if consent.dry_run:
         if old is not None:
             lost = connection.read(lambda it: attachments.orphans(it, old.key, draft.successor))
@@ -79,7 +88,7 @@ def store_anew(
 
 @contextmanager
 def _staged(connection: Connection, arrays: LatticeArrays, progress: Progress) -> Iterator[str]:
-    """Write the lattice and yield its key. Unless it is published, it is cleared away again."""
+    """Write the lattice and yield its key. If it is not published, delete it afterwards."""
     _ensure_schema(connection)
     leases.sweep_expired(connection, progress)
     key = new_key()
@@ -105,14 +114,14 @@ def _write(writer: BulkWriter, progress: Progress) -> None:
     except StoreError as error:
         if error.__cause__ is None:
             raise
-        # Neo4j's own words, such as on a batch that slept past its timeout, do not say this.
+        # Neo4j's own message does not tell the user what became of the load.
         raise type(error)(f"{error} Nothing was stored.") from error
 
 
 def _publish(
     connection: Connection, draft: Draft, key: str, old: Header | None, consent: Consent
 ) -> Header | None:
-    """Switch the name from `old` to the staged key. None if the name no longer holds `old`."""
+    """Point the name at the staged key. Return None if the name no longer holds `old`."""
     name, head = draft.name, draft.head
     context, operation, whole = (
         head.definition.context,
@@ -124,22 +133,21 @@ def _publish(
     header = Header.of(name, head, key, old.history_key if old else new_key(), position)
 
     def switch(runner: Runner) -> Header | None:
-        runner = runner.bind(name=name, key=key)
         if lock_header(runner, name) != old:
             return header if has_landed(runner, header, operation) else None
         leases.renew(runner, key)
-        counts = runner.run("store/count_nodes").values()[0]
-        expect(counts, [head.concepts, len(context.objects), len(context.attributes)])
+        counts = graph_reads.count_nodes(runner, key)
+        expect(counts, (head.concepts, len(context.objects), len(context.attributes)))
         if old is not None:
-            lost = attachments.hand_over(runner, old.key, draft.successor)
+            lost = attachments.hand_over(runner, old.key, key, draft.successor)
             attachments.guard(consent, f"Storing {name!r} anew", lost)
             leases.take(runner, old.key, abandoned=True)
-        elif not runner.value("store/create_lattice"):
+        elif not lattices.create_lattice(runner, name):
             return None
         write_revision(runner, header, draft.entry, operation, reading, whole)
-        ends = {"top": head.definition.top_id, "bottom": head.definition.bottom_id}
-        runner.counters("store/write_ends", oldKey=old and old.key, **ends)
-        runner.counters("store/lease_end")
+        top, bottom = head.definition.top_id, head.definition.bottom_id
+        lattices.write_ends(runner, name, key, top, bottom, old.key if old else None)
+        sweeping.lease_end(runner, key)
         return header
 
     searched = old.info.links + old.info.incidences if old else 0
@@ -147,16 +155,17 @@ def _publish(
 
 
 def _ensure_schema(connection: Connection) -> None:
-    present = connection.read(lambda runner: runner.value("store/schema_present"))
-    missing = [name for name in names_in("schema") if f"fcagraph_{name}" not in present]
+    """Create the indexes that are missing, and wait until they can be used."""
+    present = connection.read(schema.schema_present)
+    missing = [name for name in schema.INDEXES if name not in present]
 
     def create(runner: Runner) -> None:
         for name in missing:
-            runner.counters(f"schema/{name}")
+            schema.INDEXES[name](runner)
 
     def wait(runner: Runner) -> None:
         for name in missing:
-            runner.counters("store/await_index", name=f"fcagraph_{name}")
+            schema.await_index(runner, name)
 
     if missing:
         connection.write(create)

@@ -1,4 +1,4 @@
-"""Find the context that was committed, when the graph's may have been changed in Cypher."""
+"""Find the context that was committed, even if someone has since changed the graph in Cypher."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -7,16 +7,17 @@ from fcagraph.core.ids import concept_id
 from fcagraph.edits import checkpoint
 from fcagraph.errors import StoreError
 from fcagraph.lattice.definition import Definition
-from fcagraph.store.connection import Runner
 from fcagraph.store.header import Header
+from fcagraph.store.runner import Runner
 from fcagraph.store.snapshots import history_of, read_graph
+from fcagraph.store.statements import graph_reads, revisions
 
 
 class Recovery(NamedTuple):
-    """The committed revision if `restored`, and otherwise the nearest that can be found."""
+    """The committed definition if `restored` is true, and otherwise the nearest one to be found."""
 
     definition: Definition
-    damage: str  # how the graph's context differs, or nothing if it is the committed one
+    damage: str  # how the graph's context differs, or empty if it is the committed one
     restored: bool
 
 
@@ -26,7 +27,7 @@ def recover(runner: Runner, header: Header) -> Recovery:
     # Someone may have deleted revisions too.
     with suppress(StoreError):
         best, exact = _from_history(runner, header, found.definition)
-    if not exact and not (found.agrees(best) and _rows_match_concepts(runner, best)):
+    if not exact and not (found.agrees(best) and _rows_match_concepts(runner, header, best)):
         return Recovery(best, _unknown_damage(header, best), restored=False)
     if difference := best.difference_to(found.definition):
         return Recovery(best, str(difference), restored=True)
@@ -34,26 +35,35 @@ def recover(runner: Runner, header: Header) -> Recovery:
 
 
 def _from_history(runner: Runner, header: Header, found: Definition) -> tuple[Definition, bool]:
-    """What the history says, and whether it has a checkpoint, which makes that exact."""
-    latest = runner.run("store/checkpoint").values()
-    first = latest[0][0] if latest else 1
-    later = [it.difference for it in history_of(runner)(first + 1, header.info.revision)]
+    """Rebuild the definition from the history, and say whether the result is exact.
+
+    It is exact if the history has a checkpoint, which is a copy of the whole context. Without one,
+    the edits are undone on the context that was `found` and then made again.
+    """
+    latest = revisions.checkpoint(runner, header.history_key)
+    first = latest.number if latest else 1
+    later = [it.difference for it in history_of(runner, header)(first + 1, header.info.revision)]
     if latest:
-        return checkpoint.replay(checkpoint.decode(latest[0][1]), later), True
+        return checkpoint.replay(checkpoint.decode(latest.checkpoint), later), True
     back = [difference.reversed() for difference in reversed(later)]
     return checkpoint.replay(found, [*back, *later]), False
 
 
-def _rows_match_concepts(runner: Runner, definition: Definition) -> bool:
-    """Crosses that were moved leave the counts as they were, but not the objects' own concepts."""
+def _rows_match_concepts(runner: Runner, header: Header, definition: Definition) -> bool:
+    """Whether each object still has the attributes of its own concept.
+
+    This notices crosses that were moved, which leave all the counts as they were.
+    """
     rows = dict(definition.context.rows())
     return all(
-        name in rows and (sorted(rows[name]) == intent or concept_id(rows[name]) == id)
-        for name, id, intent in runner.run("store/own_concepts")
+        it.name in rows
+        and (sorted(rows[it.name]) == it.intent or concept_id(rows[it.name]) == it.id)
+        for it in graph_reads.own_concepts(runner, header.key)
     )
 
 
 def _unknown_damage(header: Header, left: Definition) -> str:
+    """Describe damage that the history cannot undo, as far as the counts show it."""
     info, context = header.info, left.context
     counts = (
         ("objects", len(context.objects), info.objects),

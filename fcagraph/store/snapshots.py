@@ -23,11 +23,13 @@ from fcagraph.errors import DamagedError, StoreError, UnknownNameError
 from fcagraph.formats.provenance import Provenance
 from fcagraph.lattice.concepts import Info
 from fcagraph.lattice.definition import Definition
-from fcagraph.store.connection import Connection, Result, Runner
+from fcagraph.store.connection import Connection
 from fcagraph.store.header import Header, lock_header, read_header
+from fcagraph.store.runner import Runner, T
+from fcagraph.store.statements import graph_reads, lattices, revisions
 
-Work = Callable[[Runner, Header], Result]
-"""Gets a runner with `$name` and `$key` bound. It may run more than once."""
+Work = Callable[[Runner, Header], T]
+"""A function that reads the revision whose header it is given. It may be run more than once."""
 
 _TRIES_BEFORE_LOCKING, _TRIES = 2, 50
 _LOCKED_READ_SECONDS = 600
@@ -42,14 +44,14 @@ class Snapshot(NamedTuple):
 
 
 class StoredContext(NamedTuple):
-    """A revision as the graph has it now, with the counts that were committed beside it."""
+    """The context as the graph has it now, and the counts that were committed with it."""
 
     definition: Definition
     info: Info
     supports: dict[str, int]
 
     def agrees(self, definition: Definition) -> bool:
-        """Whether this has the committed numbers of objects, attributes and crosses."""
+        """Whether `definition` has the committed numbers of objects, attributes and crosses."""
         context, info = definition.context, self.info
         sizes = len(context.objects), len(context.attributes), context.incidences
         supports = zip(context.attributes, context.supports.tolist(), strict=True)
@@ -59,7 +61,7 @@ class StoredContext(NamedTuple):
 
 
 def unknown_lattice(connection: Connection, runner: Runner, name: str) -> UnknownNameError:
-    names = [str(row["header"].get("name")) for row in runner.rows("store/headers")]
+    names = [str(row.get("name")) for row in lattices.headers(runner)]
     error = unknown("lattice", name, names, f" in {connection.place}")
     if names:
         step = f"{either('fcagraph list', 'store.list()')} shows what is there."
@@ -68,29 +70,31 @@ def unknown_lattice(connection: Connection, runner: Runner, name: str) -> Unknow
     return UnknownNameError(f"{error} {step}")
 
 
-def bound(runner: Runner, header: Header) -> Runner:
-    return runner.bind(name=header.info.name, key=header.key, historyKey=header.history_key)
+def read_revision(connection: Connection, name: str, work: Work[T]) -> T:
+    """Run `work` on the latest revision, and run it again if a commit came in between.
 
+    If writers keep interrupting it, it takes the lattice's lock for one try.
+    """
 
-def read_revision(connection: Connection, name: str, work: Work[Result]) -> Result:
-    def unlocked(runner: Runner) -> list[Result]:
+    def unlocked(runner: Runner) -> list[T]:
         header = read_header(runner, name)
         if header is None:
             raise unknown_lattice(connection, runner, name)
         try:
-            result = work(bound(runner, header), header)
+            result = work(runner, header)
         except (DriverError, TransientError):
             raise
         except Exception:
-            # Half a commit can look like anything, so a failure counts only if none came between.
+            # Seeing half of a commit can cause any error. So an error is real only if the header
+            # has stayed the same.
             if read_header(runner, name) == header:
                 raise
             return []
         return [result] if read_header(runner, name) == header else []
 
-    def locked(runner: Runner) -> list[Result]:
+    def locked(runner: Runner) -> list[T]:
         header = lock_header(runner, name)
-        return [work(bound(runner, header), header)] if header else []
+        return [work(runner, header)] if header else []
 
     for tries in range(_TRIES):
         if tries == _TRIES_BEFORE_LOCKING:
@@ -105,17 +109,15 @@ def read_revision(connection: Connection, name: str, work: Work[Result]) -> Resu
     raise StoreError(f"The lattice {name!r} kept changing while it was read. Try again.")
 
 
-def history_of(runner: Runner) -> History:
+def history_of(runner: Runner, header: Header) -> History:
+    """Return a function that reads the entries from one revision to another, both included."""
+
     def history(first: int, last: int) -> list[Entry]:
-        rows = runner.rows("store/revisions", first=first, last=last) if first <= last else []
+        rows = revisions.revisions(runner, header.history_key, first, last) if first <= last else []
         if len(rows) != last + 1 - first:
             raise StoreError(f"Some of the revisions {first} to {last} were deleted from Neo4j.")
         return [
-            Entry(
-                it["summary"],
-                Difference.decode(it["difference"]),
-                Marks(it["undoable"], it["baseline"]),
-            )
+            Entry(it.summary, Difference.decode(it.difference), Marks(it.undoable, it.baseline))
             for it in rows
         ]
 
@@ -123,31 +125,40 @@ def history_of(runner: Runner) -> History:
 
 
 def read_head(runner: Runner, header: Header) -> Head:
+    """Read the context, and raise DamagedError if it does not fit the committed counts."""
     graph = read_graph(runner, header)
     if not graph.agrees(graph.definition):
         raise DamagedError
     return header.head(graph.definition)
 
 
-def read_provenance(runner: Runner) -> Provenance:
-    return Provenance.from_json(json.loads(runner.value("store/reading") or "{}"))
+def read_provenance(runner: Runner, header: Header) -> Provenance:
+    return Provenance.from_json(json.loads(lattices.reading(runner, header.name) or "{}"))
 
 
 def read_graph(runner: Runner, header: Header) -> StoredContext:
-    objects, nodes = runner.run("store/objects").values()[0]
-    columns = runner.run("store/columns").values()
-    owners = np.fromiter(chain.from_iterable(column[3] for column in columns), np.int64)
-    numbers = np.repeat(np.arange(len(columns)), [len(column[3]) for column in columns])
-    # Users' own nodes may have a HAS relationship to an attribute too.
-    nodes = np.array([*nodes, -1])
+    stored = graph_reads.objects(runner, header.key)
+    columns = graph_reads.columns(runner, header.key)
+    owners = np.fromiter(chain.from_iterable(column.nodes for column in columns), np.int64)
+    numbers = np.repeat(np.arange(len(columns)), [len(column.nodes) for column in columns])
+    # Users' own nodes may have a HAS relationship to an attribute too. They are left out.
+    nodes = np.array([*stored.nodes, -1])
     by_node = np.argsort(nodes)
     rows = by_node[np.searchsorted(nodes, owners, "right", by_node) - 1]
     ours = nodes[rows] == owners
-    objects, attributes = list(map(str, objects)), [str(column[0]) for column in columns]
+    objects, attributes = list(map(str, stored.names)), [str(column.name) for column in columns]
     context = CrossTable.from_crosses(objects, attributes, rows[ours], numbers[ours])
-    ranked = sorted(columns, key=lambda column: len(columns) if column[1] is None else column[1])
-    pinned = tuple(column[0] for column in ranked) if header.info.pinned_order else None
-    definition = Definition(
-        context, header.info.min_support, pinned, header.max_concepts, read_provenance(runner)
+    ranked = sorted(
+        columns, key=lambda column: len(columns) if column.rank is None else column.rank
     )
-    return StoredContext(definition, header.info, {column[0]: column[2] for column in columns})
+    pinned = tuple(column.name for column in ranked) if header.info.pinned_order else None
+    definition = Definition(
+        context,
+        header.info.min_support,
+        pinned,
+        header.max_concepts,
+        read_provenance(runner, header),
+    )
+    return StoredContext(
+        definition, header.info, {column.name: column.support for column in columns}
+    )

@@ -1,4 +1,4 @@
-"""Cypher that users write: to look at the graph, or as the source of a context."""
+"""Run Cypher that users write, either to look at the graph or as the source of a context."""
 
 import shlex
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ def read_rows(
 
 
 def read_dataset(connection: Connection, query: str) -> Dataset:
-    """The context that a query gives. It remembers the query, for `sync`."""
+    """Read the context that a query gives. The result keeps the query, so `sync` can run it."""
 
     def pairs(result: neo4j.Result) -> Dataset:
         if len(result.keys()) != 2:
@@ -40,7 +40,7 @@ def read_dataset(connection: Connection, query: str) -> Dataset:
 
 
 def requery(connection: Connection, name: str, source: CypherSource) -> Dataset:
-    """Run a lattice's query again, unless the user has never seen it."""
+    """Run a lattice's query again. One that came from a backup must be accepted first."""
     if source.accepted:
         return read_dataset(connection, source.query)
     accept = either(

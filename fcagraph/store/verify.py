@@ -11,6 +11,7 @@ from fcagraph.context.difference import Difference
 from fcagraph.core.consent import Consent
 from fcagraph.core.ids import parse_id
 from fcagraph.core.reporting import Progress
+from fcagraph.core.wording import option
 from fcagraph.edits.history import Entry, Head
 from fcagraph.errors import StoreError
 from fcagraph.kernel.diagram import NONE
@@ -24,12 +25,14 @@ from fcagraph.lattice.arrays import (
     whole_lattice,
 )
 from fcagraph.lattice.build import construct
-from fcagraph.store.connection import Connection, Runner
+from fcagraph.store.connection import Connection
 from fcagraph.store.header import Header
 from fcagraph.store.nodes import intents_of, labels_of
 from fcagraph.store.publish import Draft, store_anew
 from fcagraph.store.recovery import Recovery, recover
+from fcagraph.store.runner import Runner
 from fcagraph.store.snapshots import read_revision
+from fcagraph.store.statements import graph_reads, tree_reads
 
 _BATCH, _LISTED = 20_000, 1000
 _CONCEPT_FACTS = ("intent", "support", "tree label", "upper neighbours", "tree parent")
@@ -76,7 +79,7 @@ def verify(
     if not recovery.restored:
         loss = (
             f"accept a context that was changed outside fcagraph ({recovery.damage}). The history "
-            "cannot restore it, but load --replace with its source can"
+            f"cannot restore it, but loading its source with {option('replace', True)} can"
         )
         consent.require(f"Repairing {name!r}", {"damage": loss})
     if not store_anew(connection, draft, header, consent, progress):
@@ -90,7 +93,7 @@ def _differences(
     counts = ("objects", "attributes", "incidences", "concepts", "links")
     infos = header.info, head.info(header.info.name)
     yield from _compare("the lattice", counts, *([getattr(i, n) for n in counts] for i in infos))
-    yield from _concept_differences(runner, arrays, progress)
+    yield from _concept_differences(runner, header, arrays, progress)
 
     definition, context = arrays.definition, arrays.definition.context
     ids = [[id] for id in id_texts(arrays.concepts.ids)] + [[]]
@@ -105,27 +108,27 @@ def _differences(
         context.attributes, np.column_stack(columns).tolist(), strict=True
     ):
         expected["attribute", name] = [*facts, ids[at]]
-    for kind, name, facts in runner.run("store/all_names"):
+    for kind, name, facts in graph_reads.all_names(runner, header.name, header.key):
         subject = name if kind == "end" else f"{kind} {name!r}"
         yield from _compare(subject, _NAME_FACTS[kind], facts, expected.get((kind, name), facts))
 
     progress("Deriving the tree", 0, 1)
     ranks = dict(zip(context.attributes, definition.ranks.tolist(), strict=True))
-    for id, parent in runner.run("tree/derive", ranks=ranks):
+    for id, parent in tree_reads.derive(runner, header.key, ranks):
         yield f"concept {id}: by the stored links, its tree parent should be {parent}"
 
 
 def _concept_differences(
-    runner: Runner, arrays: LatticeArrays, progress: Progress
+    runner: Runner, header: Header, arrays: LatticeArrays, progress: Progress
 ) -> Iterator[str]:
     concepts = arrays.concepts
     uppers = upper_lists(arrays)
     seen, done = np.zeros(len(concepts.ids), np.bool_), 0
-    records = runner.run("store/all_concepts")
-    while batch := [record[0] for record in records.fetch(_BATCH)]:
-        positions = find_all(arrays.by_id, np.array([parse_id(row[0]) for row in batch], np.int64))
+    records = graph_reads.all_concepts(runner, header.key)
+    while batch := list(islice(records, _BATCH)):
+        positions = find_all(arrays.by_id, np.array([parse_id(row.id) for row in batch], np.int64))
         for at in np.flatnonzero(positions == NONE).tolist():
-            yield f"concept {batch[at][0]} with the intent {batch[at][1]} should not be there"
+            yield f"concept {batch[at].id} with the intent {batch[at].intent} should not be there"
         batch = [row for row, at in zip(batch, positions.tolist(), strict=True) if at != NONE]
         positions = positions[positions != NONE]
         seen[positions] = True
@@ -137,12 +140,11 @@ def _concept_differences(
             ([] if id == NONE else [str(id)] for id in concepts.parents[positions].tolist()),
             strict=True,
         )
-        for (id, intent, support, label, above, parents), wanted in zip(
-            batch, expected, strict=True
-        ):
-            facts = intent, support, label, sorted(map(parse_id, above)), parents
+        for row, wanted in zip(batch, expected, strict=True):
+            above = sorted(map(parse_id, row.upper_ids))
+            facts = row.intent, row.support, row.tree_label, above, row.parent_ids
             if facts != wanted:
-                yield from _compare(f"concept {id}", _CONCEPT_FACTS, facts, wanted)
+                yield from _compare(f"concept {row.id}", _CONCEPT_FACTS, facts, wanted)
         done += len(batch)
         progress("Verifying", done, len(seen))
     for positions in batches(np.flatnonzero(~seen)):

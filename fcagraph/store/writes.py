@@ -133,13 +133,13 @@ class Writes:
         attributes, introducers = _housed(delta.attributes, after.attribute_concepts)
         rows, columns = _cells(self._after.context, self._transition.difference.added_crosses)
         return {
-            "subconceptOf": (
+            "subconcept_of": (
                 self.concepts(delta.new_links[0]),
                 self.concepts(delta.new_links[1]),
             ),
-            "treeChild": ((CONCEPT, parents), self.concepts(children)),
+            "tree_child": ((CONCEPT, parents), self.concepts(children)),
             "has": (self._objects(rows), self._attributes(columns)),
-            "instanceOf": (self._objects(objects), self.concepts(homes)),
+            "instance_of": (self._objects(objects), self.concepts(homes)),
             "introduces": (self.concepts(introducers), self._attributes(attributes)),
         }
 

@@ -16,6 +16,7 @@ from fcagraph import connect
 from fcagraph.errors import StoreError
 from fcagraph.store import connection
 from fcagraph.store.header import lock_header
+from fcagraph.store.statements import schema
 
 NOT_A_LEADER = "Neo.ClientError.Cluster.NotALeader"
 READ_ONLY = "Neo.ClientError.General.ForbiddenOnReadOnlyDatabase"
@@ -84,11 +85,11 @@ def test_a_wait_that_an_operator_ends_stays_ended(store, name, graph):
 def test_a_transaction_that_times_out_gets_one_more_try(relay, endpoint):
     def slow(runner):
         time.sleep(0.2)
-        return runner.value("store/ping")
+        return schema.ping(runner)
 
     with connect(relay.uri(), endpoint.auth) as other:
         at_commits(relay, [TIMED_OUT])
-        assert other._connection.write(slow, 0.2) == 1
+        assert other._connection.write(slow, 0.2) in other.place
         left = at_commits(relay, [TIMED_OUT] * 3)
         with pytest.raises(StoreError):
             other._connection.write(slow, 0.2)

@@ -47,8 +47,8 @@ def test_long_listings_equal_those_in_memory_and_follow_edits(store, name, short
 def test_only_a_long_answer_imports_numba(store, name, spawn):
     store.load(name, contranominal(5))
     code = """
-import sys, fcagraph, fcagraph.store.view
-fcagraph.store.view.LONGEST_PAGE = 8
+import sys, fcagraph, fcagraph.store.cypher_view
+fcagraph.store.cypher_view.LONGEST_PAGE = 8
 lattice = fcagraph.connect()[sys.argv[1]]
 lattice.concepts("size", offset=20, limit=8), lattice.rules(limit=8), lattice.tree()
 lattice.concepts(min_support=4), lattice.rules(min_support=4)

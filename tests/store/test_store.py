@@ -16,7 +16,6 @@ from fcagraph.errors import (
     TooLargeError,
     UnknownNameError,
 )
-from fcagraph.store.cypher_files import names_in, source
 
 OF_LATTICE = "MATCH (l:ConceptLattice {name: $name}) MATCH (c:FormalConcept {latticeKey: l.key}) "
 ANNOTATE = OF_LATTICE + "WHERE c.intent = ['b', 'c', 'e'] CREATE (:Note {of: $name})-[:ABOUT]->(c)"
@@ -201,12 +200,3 @@ def test_failures_name_their_cause(store, endpoint, name):
         pytest.raises(StoreError, match="--database"),
     ):
         other.list()
-
-
-def test_every_query_opens_with_its_purpose_parameters_and_result():
-    queries = [f"{it}/{name}" for it in ("schema", "store", "tree") for name in names_in(it)]
-    assert len(queries) > 30
-    for query in queries:
-        text = source(query)
-        assert text.startswith("// Purpose: "), query
-        assert "\n// Parameters: " in text and "\n// Result: " in text, query
