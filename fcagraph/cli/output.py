@@ -1,19 +1,19 @@
-"""Results go to standard output; notices and progress go to standard error."""
+"""Print results to standard output, and notices and progress to standard error."""
 
 import csv
 import io
 import json
 import logging
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcagraph.cli.values import simplified
+from fcagraph.cli.neo4j_values import simplified
+from fcagraph.cli.tables import Page, plain
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.core.text import guard_formula, printable
 
@@ -21,20 +21,49 @@ if TYPE_CHECKING:
     import rich.progress
 
 DEFAULT_LIMIT = 50
+OUTPUT = "Output"
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
-Csv = Annotated[bool, typer.Option("--csv", help="Print CSV, for spreadsheets.")]
+Json = Annotated[
+    bool, typer.Option("--json", help="Print JSON, for programs.", rich_help_panel=OUTPUT)
+]
+Csv = Annotated[
+    bool, typer.Option("--csv", help="Print CSV, for spreadsheets.", rich_help_panel=OUTPUT)
+]
 Limit = Annotated[
     int | None,
     typer.Option(
         min=0,
-        help=f"Rows to print, 0 for all. Tables stop at {DEFAULT_LIMIT}; JSON and CSV are whole.",
+        metavar="N",
+        help=f"Print this many rows. By default a table stops at {DEFAULT_LIMIT}, and JSON and CSV "
+        "are whole. 0 prints every row, and shortens no list.",
+        rich_help_panel=OUTPUT,
     ),
 ]
 
 
+class Output:
+    """What --limit, --json and --csv ask for. The default is a table with nothing left out."""
+
+    def __init__(self, limit: int | None = 0, as_json: bool = False, as_csv: bool = False) -> None:
+        self.limit, self.as_json, self.as_csv = limit, as_json, as_csv
+        self.for_programs = as_json or as_csv
+        self.page = Page(whole=limit == 0)
+
+    @property
+    def shown(self) -> int | None:
+        """How many rows to print, or None for all."""
+        if self.limit is None:
+            return None if self.for_programs else DEFAULT_LIMIT
+        return min(self.limit, sys.maxsize - 1) or None
+
+    @property
+    def fetched(self) -> int | None:
+        """How many rows to fetch. The extra one tells `print_rows` that there are more."""
+        return self.shown and self.shown + 1
+
+
 class _Bar:
-    """The one progress bar. Whatever prints clears it first, and the next update draws it again."""
+    """The progress bar. It is cleared before anything is printed, and the next update draws it."""
 
     _shown: "rich.progress.Progress | None" = None
 
@@ -86,92 +115,55 @@ def say(line: str) -> None:
     print(printable(line))
 
 
-def plain(value: Any) -> Any:
-    """A result record as a dictionary; anything else that JSON lacks, as text."""
-    if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
-    return str(value)
-
-
 def print_json(value: Any) -> None:
     _bar.clear()
     text = json.dumps(value, default=plain)
-    if (
-        "NaN" in text or "Infinity" in text
-    ):  # A query can return these, but JSON has no such number.
+    # A query can return these two, but JSON has no such numbers, so they become strings.
+    if "NaN" in text or "Infinity" in text:
         text = json.dumps(json.loads(text, parse_constant=str))
     print(text)
 
 
-def row_limit(limit: int | None, for_programs: bool) -> int | None:
-    """How many rows `--limit` asks for; None is all."""
-    if limit is None:
-        return None if for_programs else DEFAULT_LIMIT
-    return min(limit, sys.maxsize - 1) or None
-
-
-def fetch_limit(limit: int | None, for_programs: bool) -> int | None:
-    """How many rows to fetch: one more than is shown, so that `print_rows` can state the cut."""
-    shown = row_limit(limit, for_programs)
-    return shown and shown + 1
-
-
 def print_rows(
-    rows: Sequence[Any],
-    *,
-    as_json: bool = False,
-    as_csv: bool = False,
-    limit: int | None = 0,
-    empty: str = "No rows.",
+    rows: Sequence[Any], output: Output | None = None, empty: str = "No rows.", cut: bool = True
 ) -> None:
-    """Print records or dictionaries as a table, JSON or CSV, and state any cut."""
+    """Print results or dictionaries as a table, JSON or CSV, and say if some were left out.
+
+    `empty` is the notice for no rows. With `cut=False` the limit does not apply to these rows.
+    """
     _bar.clear()
+    output = output or Output()
     shown = [
         simplified(row) if isinstance(row, Mapping) else plain(row)
-        for row in rows[: row_limit(limit, as_json or as_csv)]
+        for row in rows[: output.shown if cut else None]
     ]
-    if as_json:
+    if output.as_json:
         print_json(shown)
     elif not shown:
         notice(empty)
-    elif as_csv:
+    elif output.as_csv:
         _print_csv(shown)
     else:
-        _print_table(shown)
+        for line in output.page.table(shown):
+            print(line)
     if len(shown) < len(rows):
         notice(f"Showing the first {len(shown):,} rows. --limit N shows more, and --limit 0 all.")
 
 
-def print_fields(record: Any, *, as_json: bool = False) -> None:
-    """Print one record, a field to a line."""
-    if as_json:
+def print_fields(record: Any, output: Output | None = None) -> None:
+    """Print one result or dictionary as JSON, or with each field on a line of its own."""
+    output = output or Output()
+    if output.as_json:
         print_json(record)
         return
     values = record if isinstance(record, Mapping) else plain(record)
-    width = max(map(len, values))
-    for name, value in values.items():
-        say(f"{name.replace('_', ' '):{width}}  {_cell(value)}".rstrip())
-
-
-def _cell(value: Any) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return "yes" if value else "no"
-        case int():
-            return f"{value:,}"
-        case float():
-            return f"{value:.6e}" if 0 < abs(value) < 1e-6 else f"{value:,.6f}"
-        case list() | tuple() if not any(isinstance(it, list | dict | None) for it in value):
-            return ", ".join(map(_cell, value))
-        case list() | tuple() | dict():
-            return json.dumps(value, default=plain, ensure_ascii=False)
-    return str(value)
+    for line in output.page.fields({name.replace("_", " "): it for name, it in values.items()}):
+        say(line)
 
 
 def _print_csv(rows: Sequence[Mapping[str, Any]]) -> None:
-    # Older Pythons quote a cell with a lone CR only if rows end in CR LF. So they do, until here.
+    # Older Pythons quote a cell that holds a lone CR only if the rows end in CR LF. So the writer
+    # keeps that ending, and it is replaced as each row is printed.
     writer = csv.writer(SimpleNamespace(write=lambda line: print(line.removesuffix("\r\n"))))
     writer.writerow(map(_csv_cell, rows[0]))
     writer.writerows(map(_csv_cell, row.values()) for row in rows)
@@ -185,24 +177,9 @@ def _csv_cell(value: Any) -> Any:
     return guard_formula(printable(value) if sys.stdout.isatty() else value)
 
 
-def _print_table(rows: Sequence[Mapping[str, Any]]) -> None:
-    from rich.cells import cell_len
-
-    def column(name: str) -> Iterable[str]:
-        cells = [printable(name), *(printable(_cell(row[name])) for row in rows)]
-        width = max(map(cell_len, cells))
-        numeric = any(type(row[name]) in (int, float) for row in rows)
-        for cell in cells:
-            padding = " " * (width - cell_len(cell))
-            yield padding + cell if numeric else cell + padding
-
-    for line in zip(*map(column, rows[0]), strict=True):
-        print("  ".join(line).rstrip())
-
-
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A `Progress` that draws a passing bar, if standard error is a terminal."""
+    """Give a `Progress` that draws a temporary bar if standard error is a terminal."""
     try:
         yield _bar.update if sys.stderr.isatty() else silent
     finally:

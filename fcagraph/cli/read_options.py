@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fcagraph.cli.options import add_options
+from fcagraph.cli.common_options import add_options
 
 
 def _option(kind: Any, flag: str, metavar: str | None, text: str) -> Any:

@@ -2,12 +2,17 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
 from paths import ANIMALS
+from rich.cells import cell_len
+
+from fcagraph import Context
+from fcagraph.cli import SUBJECTS
 
 
 @pytest.fixture
@@ -157,6 +162,32 @@ def test_a_closed_pipe_is_no_error_to_report(spawn, animals, monkeypatch):
     assert process.stderr.read() == ""
 
 
-def test_help_imports_nothing_heavy():
-    code = "import sys, fcagraph.cli; print({'numpy', 'neo4j', 'numba'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+def test_help_is_grouped_and_imports_nothing_heavy():
+    code = """import sys
+from fcagraph.cli import app
+for words in (["--help"], ["load", "--help"]):
+    app(words, standalone_mode=False)
+print({"numpy", "neo4j", "numba", "rich"} & set(sys.modules))"""
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed.endswith("\nset()\n")
+    sections = dict(re.findall(r"^(\w.*):\n((?: .*\n)+)", printed, re.MULTILINE))
+    assert sections.keys() >= SUBJECTS.keys() and "Commands" not in sections
+    assert "  undo " in sections["Edit a lattice"]
+    assert "  server " in sections["Run the local Neo4j"]
+    assert "--delimiter" in sections["Reading a file"] and "--yes" in sections["Safety"]
+
+
+def test_long_names_and_wide_intents_fit_the_terminal(cli, store, name, monkeypatch):
+    wide = [f"permission {n:03}" for n in range(200)]
+    rows = {"a" * 300: wide, "東京 " * 40 + "x": wide[:150], "c": [*wide[100:], "z" * 200]}
+    store.load(name, Context(rows))
+    monkeypatch.setenv("COLUMNS", "70")
+    questions = ["find -o c", "join -o c", "concepts --introducing any", "rules --min-confidence 0"]
+    questions += ["implications", "cover", "similar c", "redundant", "tree", "paths", "coupling"]
+    for command, *words in map(str.split, questions):
+        printed = cli(command, name, *words)
+        assert max(map(cell_len, printed.out.splitlines())) <= 70, command
+        assert ("more" in printed.out) == ("--limit 0, --json" in printed.err), command
+    whole = cli("find", name, "-o", "c", "--limit", 0).out
+    assert "more" not in whole and all(it in whole for it in wide)
+    assert json.loads(cli("find", name, "-o", "c", "--json").out)["intent"] == rows["c"]

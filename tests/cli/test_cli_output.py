@@ -13,7 +13,7 @@ import pytest
 import typer.core
 from paths import ANIMALS
 
-from fcagraph.cli.output import print_rows
+from fcagraph.cli.output import Output, print_rows
 
 # Each is printed as it is written here, so Cypher reads it back as the same value.
 VALUES = [
@@ -39,7 +39,8 @@ def csv_rows(text):
 
 
 @pytest.mark.parametrize(("kind", "value"), VALUES, ids=str)
-def test_a_value_prints_whole_in_every_form_and_at_any_depth(cli, kind, value):
+def test_a_value_prints_whole_in_every_form_and_at_any_depth(cli, kind, value, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
     query = f"WITH {kind}($v) AS v RETURN v, [[v], {{key: v}}] AS nested"
     run = ("cypher", query, "--param", f"v={json.dumps(value)}")
     nested = [[value], {"key": value}]
@@ -60,7 +61,7 @@ def test_values_in_nodes_relationships_and_paths(cli, graph, name, capsys):
     finally:
         graph("MATCH (n:Note {test: $name}) DETACH DELETE n", name=name)
     assert json.loads(printed.out) == [{"a": first, "raw": "00ff"}]
-    print_rows([{"r": relationship, "p": path}], as_json=True)
+    print_rows([{"r": relationship, "p": path}], Output(as_json=True))
     cites = [second, "CITES", first, {"after": ["P1D"]}]
     assert json.loads(capsys.readouterr().out) == [{"r": cites, "p": [first, cites, second]}]
 

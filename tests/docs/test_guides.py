@@ -27,6 +27,7 @@ def animals(store, name):
 )
 def test_guide(guide, lattice, cli, store, graph, monkeypatch):
     monkeypatch.chdir(ROOT)
+    monkeypatch.setenv("COLUMNS", "100")
     assert lattice not in store, "The guide's lattice would be dropped afterwards."
     [[earlier]] = graph("MATCH (n:Account|Permission) RETURN collect(elementId(n))")
     try:

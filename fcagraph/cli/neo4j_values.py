@@ -1,4 +1,4 @@
-"""The values that a Cypher query returns, as text, numbers, lists and maps that lose nothing."""
+"""Turn the values that a Cypher query returns into text, numbers, lists and maps, without loss."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -8,9 +8,10 @@ if TYPE_CHECKING:
 
 
 def simplified(value: Any) -> Any:
-    """The value with Neo4j's own types spelled out, at any depth.
+    """Replace Neo4j's own types with plain ones, at any depth.
 
-    A hook in `json.dumps` would come too late, since durations and points pass for tuples.
+    A hook in `json.dumps` cannot do this. Durations and points are tuples, so they would be written
+    as lists without ever reaching the hook.
     """
     if value is None or isinstance(value, str | int | float):
         return value
@@ -44,10 +45,10 @@ def _spelled_out(value: Any) -> Any:
 
 
 def _time(value: "DateTime | Time") -> str:
-    """ISO 8601 with nanoseconds, and the zone's name in brackets, as Cypher reads it."""
+    """Write a time as Cypher reads it: ISO 8601 with nanoseconds, then the zone in brackets."""
     from zoneinfo import ZoneInfo
 
-    # The driver's own text has no name, and can give an offset of -03:30 as -04:30.
+    # The driver's own text lacks the zone's name, and can give an offset of -03:30 as -04:30.
     moment, name = value.to_native(), ""
     zone = getattr(value.tzinfo, "zone", None)
     if isinstance(moment, datetime) and zone and zone != "UTC":

@@ -1,12 +1,12 @@
-"""Commands that edit a stored lattice, and its history."""
+"""Commands that edit a stored lattice, and that show and undo its revisions."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcagraph.cli.options import Name, Session, with_consent, with_session
-from fcagraph.cli.output import Csv, Json, Limit, fetch_limit, notice, print_json, print_rows, say
+from fcagraph.cli.common_options import Name, Session, with_consent, with_output, with_session
+from fcagraph.cli.output import Json, Output, notice, print_json, print_rows, say
 from fcagraph.cli.read_options import with_reading_options
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ Attributes = Annotated[list[str] | None, typer.Argument(metavar="[ATTRIBUTE]..."
 
 
 def describe(session: Session, name: str, change: "Change") -> Iterator[str]:
+    """The lines that tell the user what an edit did, or what it would do."""
     if not change:
         yield f"Nothing to change: {name!r} stays at revision {change.revision}."
         return
@@ -28,7 +29,7 @@ def describe(session: Session, name: str, change: "Change") -> Iterator[str]:
         yield f"Dry run, nothing written: {change.summary}"
     yield str(change)
     if change.attachments:
-        yield f"The nodes that go bear {change.attachments} that someone put on them."
+        yield f"The removed nodes carry {change.attachments} that someone put on them."
 
 
 def report(session: Session, name: str, change: "Change", as_json: bool) -> None:
@@ -54,7 +55,11 @@ def add(
     attributes: Attributes = None,
     file: Annotated[
         str | None,
-        typer.Option("--file", metavar="FILE", help="Add this file's rows, read as at the load."),
+        typer.Option(
+            "--file",
+            metavar="FILE",
+            help="Add the rows of this file, read in the same way as the lattice's source.",
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -101,14 +106,15 @@ def set_crosses(
     name: Name,
     object_name: Object,
     add: Annotated[
-        list[str] | None, typer.Option(metavar="ATTRIBUTE", help="Give it this attribute.")
+        list[str] | None, typer.Option(metavar="ATTRIBUTE", help="Give the object this attribute.")
     ] = None,
     remove: Annotated[
-        list[str] | None, typer.Option(metavar="ATTRIBUTE", help="Take this attribute from it.")
+        list[str] | None,
+        typer.Option(metavar="ATTRIBUTE", help="Take this attribute from the object."),
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Set and clear an object's crosses.
+    """Give an object attributes, or take them away.
 
     Example: fcagraph set animals duck --add hunts --remove flies
     """
@@ -166,7 +172,10 @@ def rename(
     new: Annotated[str, typer.Argument(metavar="NEW")],
     attribute: Annotated[
         bool | None,
-        typer.Option("--attribute/--object", help="Which is meant, if OLD names one of each."),
+        typer.Option(
+            "--attribute/--object",
+            help="Say which is meant if an attribute and an object are both named OLD.",
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -188,12 +197,15 @@ def reorder(
     name: Name,
     attributes: Attributes = None,
     pin: Annotated[bool, typer.Option("--pin", help="Pin the order as it is now.")] = False,
-    default: Annotated[bool, typer.Option("--default", help="Return to the default.")] = False,
+    default: Annotated[
+        bool, typer.Option("--default", help="Return to the default order.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
-    """Pin the tree's attribute order: these first, then the rest as they stand.
+    """Pin the order of attributes that shapes the concept tree.
 
-    By default, attributes with more objects come first, so edits can move tree nodes.
+    The attributes that you give come first, and the rest follow in their present order. By default,
+    attributes with more objects come first, so an edit can move nodes of the tree.
 
     Example: fcagraph reorder animals swims flies
     """
@@ -214,7 +226,10 @@ def sync(
     name: Name,
     file: Annotated[
         str | None,
-        typer.Argument(metavar="[FILE]", help="Leave it out to run a --from-cypher query again."),
+        typer.Argument(
+            metavar="[FILE]",
+            help="The new version. Leave it out to run a --from-cypher query again.",
+        ),
     ] = None,
     from_cypher: Annotated[
         str | None, typer.Option(metavar="QUERY", help="Take this query as the source from now on.")
@@ -223,8 +238,8 @@ def sync(
 ) -> None:
     """Make a lattice match a new version of its file.
 
-    It needs --allow shrink to remove over a fifth of the objects or crosses, and --allow discard
-    to revert edits made by hand.
+    You need --allow shrink to remove more than a fifth of the objects or crosses, and --allow
+    discard to revert edits that were made by hand.
 
     Example: fcagraph sync animals examples/animals.csv
     """
@@ -241,8 +256,11 @@ def sync(
 
 @app.command()
 @with_session
+@with_output
 def log(
-    session: Session, name: Name, limit: Limit = None, as_json: Json = False, as_csv: Csv = False
+    session: Session,
+    output: Output,
+    name: Name,
 ) -> None:
     """List a lattice's revisions, newest first.
 
@@ -254,16 +272,18 @@ def log(
             "time": it.time.astimezone().isoformat(timespec="seconds"),
             "summary": it.summary,
         }
-        for it in session.store[name].log(fetch_limit(limit, as_json or as_csv))
+        for it in session.store[name].log(output.fetched)
     ]
-    print_rows(rows, as_json=as_json, as_csv=as_csv, limit=limit)
+    print_rows(rows, output)
 
 
 @app.command()
 @with_session
 @with_consent
 def undo(session: Session, consent: dict[str, Any], name: Name, as_json: Json = False) -> None:
-    """Revert the last edit, as a new revision. Repeat it to go further back.
+    """Revert the last edit, as a new revision.
+
+    Repeat the command to go further back.
 
     Example: fcagraph undo animals
     """

@@ -5,20 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from fcagraph.cli.options import Name, Session, with_session
-from fcagraph.cli.output import (
-    Csv,
-    Json,
-    Limit,
-    fetch_limit,
-    notice,
-    plain,
-    print_fields,
-    print_json,
-    print_rows,
-    row_limit,
-    say,
-)
+from fcagraph.cli.common_options import Name, Session, with_output, with_session
+from fcagraph.cli.output import Output, notice, print_fields, print_json, print_rows, say
+from fcagraph.cli.tables import FirstNames, plain
 from fcagraph.core.names import clean
 from fcagraph.core.text import counted
 
@@ -29,63 +18,67 @@ app = typer.Typer()
 
 Attributes = Annotated[
     list[str] | None,
-    typer.Option("--attribute", "-a", metavar="ATTRIBUTE", help="An attribute; may be repeated."),
+    typer.Option(
+        "--attribute", "-a", metavar="ATTRIBUTE", help="An attribute. Repeat the option for more."
+    ),
 ]
 Objects = Annotated[
     list[str] | None,
-    typer.Option("--object", "-o", metavar="OBJECT", help="An object; may be repeated."),
+    typer.Option("--object", "-o", metavar="OBJECT", help="An object. Repeat the option for more."),
 ]
-Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Concepts, by id.")]
-MinSupport = Annotated[str, typer.Option(metavar="K|P%", help="At least this many objects.")]
+Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The ids of concepts.")]
+MinSupport = Annotated[
+    str, typer.Option(metavar="K|P%", help="List only concepts with at least this many objects.")
+]
 
 
 @app.command()
 @with_session
+@with_output
 def find(
     session: Session,
+    output: Output,
     name: Name,
     attributes: Attributes = None,
     objects: Objects = None,
     id: Annotated[
-        str | None, typer.Option("--id", metavar="ID", help="The concept with this id.")
+        str | None, typer.Option("--id", metavar="ID", help="Find the concept with this id.")
     ] = None,
-    limit: Limit = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
 ) -> None:
-    """Find the concept of some attributes or objects, and its neighbours.
+    """Find a concept by attributes or objects, with its neighbours.
 
     Example: fcagraph find animals -a swims -a fur
     """
     if id is not None and (attributes or objects):
         raise typer.BadParameter("Give either --id, or attributes and objects.")
-    lattice, shown = session.store[name], row_limit(limit, as_json or as_csv)
+    lattice, shown = session.store[name], output.shown
     if id is None:
         found = lattice.find(attributes or (), objects or (), limit=shown)
     else:
         found = lattice.concept(id, limit=shown)
-    if as_json:
+    if output.as_json:
         print_json(found)
-    elif as_csv:
-        print_rows(_around(found), as_csv=True)
+    elif output.as_csv:
+        print_rows(_around(found), output, cut=False)
     else:
-        _describe(found, attributes or [])
+        _describe(found, attributes or [], output)
     if found.below_threshold:
         notice("This concept lies below the iceberg's threshold, so its neighbours are not known.")
     elif found.min_support > 1:
         notice(f"Narrower concepts of fewer than {found.min_support:,} objects are not stored.")
     if shown and max(found.support, found.upper_count, found.lower_count) > shown:
-        notice(f"Showing the first {shown:,} of each list. --limit 0 shows all.")
+        notice(f"Showing no more than the first {shown:,} of each list. --limit 0 shows all.")
 
 
-def _describe(found: "Found", asked: list[str]) -> None:
+def _describe(found: "Found", asked: list[str], output: Output) -> None:
     if not found.support:
         say(f"No object has all of: {', '.join(asked)}" if asked else "No object matches.")
     if found.nearest:
         say("Nearest:")
-        print_rows(
-            [{"support": it.support, "keep": it.kept, "drop": it.dropped} for it in found.nearest]
-        )
+        rows = [
+            {"support": it.support, "keep": it.kept, "drop": it.dropped} for it in found.nearest
+        ]
+        print_rows(rows, output)
     if asked and not found.support:
         return
     follows = (
@@ -96,19 +89,20 @@ def _describe(found: "Found", asked: list[str]) -> None:
         "intent": found.intent or "(none)",
         "also_follows": follows,
         "support": found.support,
-        "extent": found.extent,
+        "extent": found.extent and FirstNames(found.extent, found.support),
         "own_attributes": found.own_attributes,
-        "own_objects": found.own_objects,
+        "own_objects": found.own_objects and FirstNames(found.own_objects, found.own_object_count),
     }
-    print_fields({key: value for key, value in fields.items() if value not in ((), [])})
+    print_fields({key: value for key, value in fields.items() if value not in ((), [])}, output)
     for verb, neighbours in (("narrow: add", found.lower), ("widen: drop", found.upper)):
         if neighbours:
             print()
-            print_rows([{"support": it.support, verb: it.step, "id": it.id} for it in neighbours])
+            rows = [{"support": it.support, verb: it.step, "id": it.id} for it in neighbours]
+            print_rows(rows, output)
 
 
 def _around(found: "Found") -> list[dict[str, Any]]:
-    """The concept, its neighbours and any near misses as one table."""
+    """Put the concept, its neighbours and any near misses in one table."""
     rows: list[Sequence[Any]] = [("found", found.id, found.intent, found.support, (), found.extent)]
     for relation, neighbours in (("lower", found.lower), ("upper", found.upper)):
         rows += ((relation, it.id, it.intent, it.support, it.step, None) for it in neighbours)
@@ -119,42 +113,44 @@ def _around(found: "Found") -> list[dict[str, Any]]:
 
 @app.command()
 @with_session
+@with_output
 def join(
     session: Session,
+    output: Output,
     name: Name,
     ids: Ids = None,
     attributes: Attributes = None,
     objects: Objects = None,
-    limit: Limit = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
 ) -> None:
-    """Show what concepts share. An attribute or object stands for its own concept.
+    """Find the concept of the attributes that some concepts share.
+
+    An attribute or an object stands for the concept that introduces it.
 
     Example: fcagraph join animals -o duck -o owl
     """
-    given = _operands(ids, attributes, objects, row_limit(limit, as_json or as_csv))
-    _print_derived(session.store[name].join(*ids or (), **given), as_json, as_csv)
+    given = _operands(ids, attributes, objects, output.shown)
+    _print_derived(session.store[name].join(*ids or (), **given), output)
 
 
 @app.command()
 @with_session
+@with_output
 def meet(
     session: Session,
+    output: Output,
     name: Name,
     ids: Ids = None,
     attributes: Attributes = None,
     objects: Objects = None,
-    limit: Limit = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
 ) -> None:
-    """Show what concepts make together. An attribute or object stands for its own concept.
+    """Find the concept of the objects that some concepts share.
+
+    An attribute or an object stands for the concept that introduces it.
 
     Example: fcagraph meet animals -a flies -a hunts
     """
-    given = _operands(ids, attributes, objects, row_limit(limit, as_json or as_csv))
-    _print_derived(session.store[name].meet(*ids or (), **given), as_json, as_csv)
+    given = _operands(ids, attributes, objects, output.shown)
+    _print_derived(session.store[name].meet(*ids or (), **given), output)
 
 
 def _operands(
@@ -164,50 +160,66 @@ def _operands(
     limit: int | None,
 ) -> dict[str, Any]:
     if not (ids or attributes or objects):
-        raise typer.BadParameter("Give the concepts: by ID, -a ATTRIBUTE or -o OBJECT.")
+        raise typer.BadParameter("Give the concepts by ID, -a ATTRIBUTE or -o OBJECT.")
     for id in ids or ():
         if not id.isdecimal():
-            raise typer.BadParameter(f"{id!r} is no id. Put -a or -o before a name.")
+            raise typer.BadParameter(f"{id!r} is not an id. Put -a or -o before a name.")
     return {"attributes": attributes or (), "objects": objects or (), "limit": limit}
 
 
-def _print_derived(concept: "Derived", as_json: bool, as_csv: bool) -> None:
-    if as_csv and not as_json:
-        print_rows([concept], as_csv=True)
+def _print_derived(concept: "Derived", output: Output) -> None:
+    if output.as_json:
+        print_json(concept)
+    elif output.as_csv:
+        print_rows([concept], output)
     else:
-        brief = {it: getattr(concept, it) for it in ("id", "intent", "support", "extent")}
-        brief["intent"] = concept.intent or "(none)"
-        print_fields(concept if as_json else brief, as_json=as_json)
+        fields = {
+            "id": concept.id,
+            "intent": concept.intent or "(none)",
+            "support": concept.support,
+            "extent": FirstNames(concept.extent, concept.support),
+        }
+        print_fields(fields, output)
     if concept.below_threshold:
         notice("This concept lies below the iceberg's threshold. It was read from the context.")
     if len(concept.extent) < concept.support:
-        notice(f"Showing the first {counted(len(concept.extent), 'object')}. --limit 0 shows all.")
+        objects = counted(len(concept.extent), "object")
+        notice(f"Showing no more than the first {objects}. --limit 0 shows all.")
 
 
 @app.command()
 @with_session
+@with_output
 def concepts(
     session: Session,
+    output: Output,
     name: Name,
     sort: Annotated[
-        Literal["support", "size", "stability"], typer.Option(help="Largest first.")
+        Literal["support", "size", "stability"],
+        typer.Option(help="Sort by this measure, largest first."),
     ] = "support",
-    reverse: Annotated[bool, typer.Option("--reverse", help="Smallest first.")] = False,
+    reverse: Annotated[bool, typer.Option("--reverse", help="Put the smallest first.")] = False,
     attributes: Attributes = None,
     introducing: Annotated[
         Literal["objects", "attributes", "any"] | None,
-        typer.Option(help="Only the own concepts of these. With any, that is the AOC-poset."),
+        typer.Option(
+            help="List only concepts that introduce an object, an attribute, or any of the two "
+            "(the AOC-poset)."
+        ),
     ] = None,
     min_support: MinSupport = "0",
     max_support: Annotated[
-        str | None, typer.Option(metavar="K|P%", help="At most this many objects.")
+        str | None,
+        typer.Option(metavar="K|P%", help="List only concepts with at most this many objects."),
     ] = None,
-    min_size: Annotated[int, typer.Option(min=0, help="At least this many attributes.")] = 0,
-    max_size: Annotated[int | None, typer.Option(min=0, help="At most this many.")] = None,
+    min_size: Annotated[
+        int, typer.Option(min=0, help="List only concepts with at least this many attributes.")
+    ] = 0,
+    max_size: Annotated[
+        int | None,
+        typer.Option(min=0, help="List only concepts with at most this many attributes."),
+    ] = None,
     offset: Annotated[int, typer.Option(min=0, help="Skip this many concepts.")] = 0,
-    limit: Limit = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
 ) -> None:
     """List concepts, sorted and paged, with their stability Δ.
 
@@ -223,46 +235,46 @@ def concepts(
         min_size=min_size,
         max_size=max_size,
         offset=offset,
-        limit=fetch_limit(limit, as_json or as_csv),
+        limit=output.fetched,
     )
-    _print_listed(listed, bool(introducing), limit, as_json, as_csv)
+    _print_listed(listed, bool(introducing), output)
     tell_threshold(session, name, "Concepts")
 
 
 @app.command()
 @with_session
+@with_output
 def stability(
     session: Session,
+    output: Output,
     name: Name,
     attributes: Attributes = None,
     min_support: MinSupport = "0",
-    limit: Limit = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
 ) -> None:
-    """Rank concepts by Δ, the fewest objects that a narrower concept loses.
+    """Rank concepts by their stability Δ.
+
+    Δ is the fewest objects that a concept loses when it gains an attribute.
 
     Example: fcagraph stability animals --limit 5
     """
     listed = session.store[name].stability(
         attributes=attributes or (),
         min_support=min_support,
-        limit=fetch_limit(limit, as_json or as_csv),
+        limit=output.fetched,
     )
-    _print_listed(listed, False, limit, as_json, as_csv)
+    _print_listed(listed, False, output)
     tell_threshold(session, name, "Concepts")
 
 
 def tell_threshold(session: Session, name: str, things: str) -> None:
+    """Remind the user that an iceberg leaves out the concepts or rules with little support."""
     if threshold := session.store[name].info().min_support:
         notice(f"{things} of fewer than {counted(threshold, 'object')} lie below the threshold.")
 
 
-def _print_listed(
-    listed: "list[Listed]", with_own: bool, limit: int | None, as_json: bool, as_csv: bool
-) -> None:
+def _print_listed(listed: "list[Listed]", with_own: bool, output: Output) -> None:
     def row(it: "Listed") -> dict[str, Any]:
-        own = {"own attributes": it.own_attributes, "own objects": few(it.own_objects)}
+        own = {"own attributes": it.own_attributes, "own objects": it.own_objects}
         return {
             "id": it.id,
             "support": it.support,
@@ -271,11 +283,5 @@ def _print_listed(
             **(own if with_own else {}),
         }
 
-    rows = list(map(plain if as_json or as_csv else row, listed))
-    print_rows(rows, as_json=as_json, as_csv=as_csv, limit=limit, empty="No concept matches.")
-
-
-def few(names: Sequence[str], most: int = 5) -> str:
-    """A list that fits in a table's cell."""
-    rest = len(names) - most
-    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+    rows = list(map(plain if output.for_programs else row, listed))
+    print_rows(rows, output, empty="No concept matches.")

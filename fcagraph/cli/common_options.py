@@ -1,4 +1,4 @@
-"""Arguments that many commands share, and the store that they select."""
+"""The arguments and options that many commands share, and the decorators that add them."""
 
 import inspect
 import json
@@ -11,42 +11,62 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcagraph.cli.output import progress_bar
+from fcagraph.cli.output import Csv, Json, Limit, Output, notice, progress_bar
 from fcagraph.core.consent import GUARDS
 from fcagraph.core.reporting import Progress
 
 if TYPE_CHECKING:
     from fcagraph.api.store import Store
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="The lattice.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead where something would be lost.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and write nothing.")]
+SAFETY, SERVER = "Safety", "Choosing a server"
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The name of the lattice.")]
+Yes = Annotated[
+    bool,
+    typer.Option(
+        "--yes", "-y", help="Go ahead even if something would be lost.", rich_help_panel=SAFETY
+    ),
+]
+DryRun = Annotated[
+    bool,
+    typer.Option("--dry-run", help="Show the change, and write nothing.", rich_help_panel=SAFETY),
+]
 Allow = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="GUARD", help=f"Lift one guard, where --yes lifts all: {', '.join(GUARDS)}."
+        metavar="GUARD",
+        help=f"Lift one of the guards against loss: {', '.join(GUARDS)}. --yes lifts them all.",
+        rich_help_panel=SAFETY,
     ),
 ]
 Parameters = Annotated[
     list[str] | None,
-    typer.Option("--param", metavar="KEY=VALUE", help="A query parameter: JSON, or else text."),
+    typer.Option(
+        "--param", metavar="KEY=VALUE", help="Set a query parameter. A value is JSON, or else text."
+    ),
 ]
-LeafDecay = Annotated[float, typer.Option(help="λ₁, for each level down to a leaf.")]
-BranchDecay = Annotated[float, typer.Option(help="λ₂, for each level down to a branch.")]
+LeafDecay = Annotated[float, typer.Option(help="The decay λ₁ for each level down to a leaf.")]
+BranchDecay = Annotated[float, typer.Option(help="The decay λ₂ for each level down to a branch.")]
+
+
+def _server_option(kind: Any, flag: str, metavar: str, text: str) -> Any:
+    option = typer.Option(flag, metavar=metavar, help=text, rich_help_panel=SERVER)
+    return Annotated[kind | None, option]
+
 
 _SERVER_OPTIONS = {
-    "uri": Annotated[str | None, typer.Option("--uri", help="Neo4j's address, for NEO4J_URI.")],
-    "database": Annotated[
-        str | None, typer.Option("--database", help="The database, for NEO4J_DATABASE.")
-    ],
-    "env_file": Annotated[
-        Path | None, typer.Option("--env-file", help="A file of NEO4J_ settings, as Aura gives.")
-    ],
+    "uri": _server_option(str, "--uri", "URI", "Use this address instead of NEO4J_URI."),
+    "database": _server_option(
+        str, "--database", "NAME", "Use this database instead of NEO4J_DATABASE."
+    ),
+    "env_file": _server_option(
+        Path, "--env-file", "FILE", "Read the NEO4J_ settings from a file, such as Aura gives."
+    ),
 }
 
 
 class Session:
-    """A command's store, opened when first needed so that bad arguments start no server."""
+    """Holds a command's store. It is opened on first use, so that bad arguments start no server."""
 
     def __init__(self, stack: ExitStack, server: dict[str, Any]) -> None:
         self._stack, self._server = stack, server
@@ -60,14 +80,14 @@ class Session:
 
 
 def with_session(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options that select a server to a command whose first parameter is `session`."""
+    """Add the options that select a server to a command, which gets them as `session`."""
 
     @wraps(command)
     def wrapper(**arguments: Any) -> None:
         server = {name: arguments.pop(name) for name in _SERVER_OPTIONS}
         with ExitStack() as stack:
             command(session=Session(stack, server), **arguments)
-        # A closed pipe or a full disk shows here, and not as a traceback while Python exits.
+        # Flushing here reports a closed pipe or a full disk in time. At exit it gives a traceback.
         sys.stdout.flush()
 
     add_options(wrapper, command, "session", _SERVER_OPTIONS)
@@ -86,10 +106,29 @@ def with_consent(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
+def with_output(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --limit, --json and --csv to a command, which gets them as `output`."""
+
+    @wraps(command)
+    def wrapper(limit: int | None, as_json: bool, as_csv: bool, **arguments: Any) -> None:
+        output = Output(limit, bool(as_json), bool(as_csv))
+        try:
+            command(output=output, **arguments)
+        finally:
+            if output.page.shortened:
+                notice("Long entries were shortened. --limit 0, --json or --csv shows them whole.")
+
+    add_options(wrapper, command, "output", {"limit": Limit, "as_json": Json, "as_csv": Csv})
+    return wrapper
+
+
 def add_options(
     wrapper: Callable[..., None], command: Callable[..., None], made: str, options: dict[str, Any]
 ) -> None:
-    """Show Typer the command's parameters, with these options in place of the one made of them."""
+    """Give `wrapper` the signature of `command`, with `options` in place of the parameter `made`.
+
+    Typer reads that signature. The wrapper turns the options into the one value that `made` takes.
+    """
     signature = inspect.signature(command)
     parameters = [it for it in signature.parameters.values() if it.name != made] + [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)

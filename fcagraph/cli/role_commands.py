@@ -1,22 +1,12 @@
-"""Commands on the shape of the context: roles, like objects, and needless rows and columns."""
+"""Commands that find roles, similar objects, and redundant rows and columns."""
 
 from typing import Annotated
 
 import typer
 
-from fcagraph.cli.navigation import few
-from fcagraph.cli.options import Name, Session, with_session
-from fcagraph.cli.output import (
-    Csv,
-    Json,
-    Limit,
-    fetch_limit,
-    notice,
-    plain,
-    print_json,
-    print_rows,
-    row_limit,
-)
+from fcagraph.cli.common_options import Name, Session, with_output, with_session
+from fcagraph.cli.output import Output, notice, print_json, print_rows
+from fcagraph.cli.tables import plain
 from fcagraph.core.text import counted
 
 app = typer.Typer()
@@ -24,34 +14,33 @@ app = typer.Typer()
 
 @app.command()
 @with_session
+@with_output
 def cover(
     session: Session,
+    output: Output,
     name: Name,
     coverage: Annotated[
-        float, typer.Option(min=0, max=1, help="Stop at this share of the crosses.")
+        float, typer.Option(min=0, max=1, help="Stop once this share of the crosses is covered.")
     ] = 1.0,
     uncovered: Annotated[
-        bool, typer.Option("--uncovered", help="List the crosses left over instead.")
+        bool, typer.Option("--uncovered", help="List the crosses that are left over instead.")
     ] = False,
-    limit: Limit = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
 ) -> None:
-    """Find a few concepts that cover the crosses: roles, or factors.
+    """Find a few concepts that together cover all the crosses.
 
-    --limit counts the concepts taken.
+    Such concepts are known as roles or factors. Here --limit is the most concepts to take.
 
     Example: fcagraph cover animals --coverage 0.9
     """
-    most = row_limit(limit, as_json or as_csv or uncovered)
+    most = None if uncovered and output.limit is None else output.shown
     found = session.store[name].cover(limit=most, coverage=coverage)
     if uncovered:
         left = [{"object": it, "attributes": names} for it, names in found.uncovered.items()]
-        print_rows(left, as_json=as_json, as_csv=as_csv, empty="No cross is left over.")
-    elif as_json:
+        print_rows(left, output, empty="No cross is left over.", cut=False)
+    elif output.as_json:
         print_json(found)
-    elif as_csv:
-        print_rows(found.factors, as_csv=True)
+    elif output.as_csv:
+        print_rows(found.factors, output)
     else:
         rows = [
             {
@@ -59,11 +48,11 @@ def cover(
                 "coverage": f"{it.covered * 1000 // found.incidences / 1000:7.1%}",
                 "attributes": it.attributes,
                 "members": len(it.objects),
-                "objects": few(it.objects),
+                "objects": it.objects,
             }
             for it in found.factors
         ]
-        print_rows(rows, empty="There is no cross to cover.")
+        print_rows(rows, output, empty="There is no cross to cover.")
     if found.uncovered and not uncovered:
         crosses = counted(sum(map(len, found.uncovered.values())), "cross", "crosses")
         notice(
@@ -74,33 +63,35 @@ def cover(
 
 @app.command()
 @with_session
+@with_output
 def similar(
     session: Session,
+    output: Output,
     name: Name,
     object_name: Annotated[str, typer.Argument(metavar="OBJECT")],
-    limit: Limit = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
 ) -> None:
-    """Rank the objects that are most like one, and show in what.
+    """Rank objects by their likeness to one, and show how they differ.
 
     Example: fcagraph similar animals duck --limit 3
     """
-    found = session.store[name].similar(object_name, limit=fetch_limit(limit, as_json or as_csv))
+    found = session.store[name].similar(object_name, limit=output.fetched)
     empty = f"No other object shares an attribute with {object_name!r}."
-    print_rows(found, as_json=as_json, as_csv=as_csv, limit=limit, empty=empty)
+    print_rows(found, output, empty=empty)
 
 
 @app.command()
 @with_session
+@with_output
 def redundant(
-    session: Session, name: Name, limit: Limit = None, as_json: Json = False, as_csv: Csv = False
+    session: Session,
+    output: Output,
+    name: Name,
 ) -> None:
-    """List the attributes and objects that are duplicates, or follow from others.
+    """List attributes and objects that repeat or follow from others.
 
     Example: fcagraph redundant animals
     """
     found = session.store[name].redundant()
     sides = ("attribute", found.attributes), ("object", found.objects)
     rows = [{"kind": kind} | plain(it) for kind, side in sides for it in side]
-    print_rows(rows, as_json=as_json, as_csv=as_csv, limit=limit, empty="Nothing is redundant.")
+    print_rows(rows, output, empty="Nothing is redundant.")

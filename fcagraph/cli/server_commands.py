@@ -12,7 +12,8 @@ FIRST_QUERY = "MATCH (l:ConceptLattice) RETURN l"
 
 app = typer.Typer()
 server = typer.Typer(
-    help="Start, stop or describe the local Neo4j that is used when NEO4J_URI is not set.\n\n"
+    help="Start, stop or describe the local Neo4j.\n\n"
+    "Commands use this server when NEO4J_URI is not set.\n\n"
     "Example: fcagraph server status",
     no_args_is_help=True,
 )
@@ -23,12 +24,16 @@ app.add_typer(server, name="server")
 def start(
     heap: Annotated[
         str | None,
-        typer.Option(metavar="SIZE", help="Java heap for this run. FCAGRAPH_HEAP sets it for all."),
+        typer.Option(
+            metavar="SIZE",
+            help="Set the Java heap for this run. FCAGRAPH_HEAP sets it for every run.",
+        ),
     ] = None,
     page_cache: Annotated[
         str | None,
         typer.Option(
-            metavar="SIZE", help="Page cache for this run. FCAGRAPH_PAGE_CACHE sets it for all."
+            metavar="SIZE",
+            help="Set the page cache for this run. FCAGRAPH_PAGE_CACHE sets it for every run.",
         ),
     ] = None,
     as_json: Json = False,
@@ -73,7 +78,7 @@ def stop(as_json: Json = False) -> None:
 
 @server.command()
 def status(as_json: Json = False) -> None:
-    """Show the local Neo4j's address, its data's path and size, and how to sign in.
+    """Show the local Neo4j's address, its data, and how to sign in.
 
     Example: fcagraph server status --json
     """
@@ -109,9 +114,10 @@ def browser(
         bool, typer.Option("--open/--no-open", help="Open the page in your web browser.")
     ] = True,
 ) -> None:
-    """Open Neo4j Browser on the local Neo4j. The first use downloads it.
+    """Open Neo4j Browser on the local Neo4j.
 
-    A server that runs without the Browser is restarted, unless a program is connected to it.
+    The first use downloads the Browser. A server that runs without it is restarted, unless a
+    program is connected to that server.
 
     Example: fcagraph browser
     """
@@ -133,7 +139,7 @@ def browser(
     say(f"Connect to {now.uri} as {now.username}, with the password in {now.password_file}")
     say(f"Then try: {FIRST_QUERY}")
     if open_it:
-        # Fills in the sign-in form, but for the password, and the editor.
+        # This address fills in the query editor, and all of the sign-in form but the password.
         dbms = str(now.uri).replace("://", f"://{now.username}@")
         query = urlencode({"dbms": dbms, "cmd": "edit", "arg": FIRST_QUERY}, quote_via=quote)
         webbrowser.open(f"{address}?{query}")

@@ -1,32 +1,23 @@
-"""Commands on whole lattices: load, list, describe, check and drop."""
+"""Commands on whole lattices: load, list, describe, drop, verify and export."""
 
 import sys
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any, cast
 
 import typer
 
-from fcagraph.cli.options import (
+from fcagraph.cli.common_options import (
     Allow,
     DryRun,
     Name,
-    Parameters,
     Session,
     Yes,
-    parse_parameters,
     with_consent,
+    with_output,
     with_session,
 )
-from fcagraph.cli.output import (
-    Csv,
-    Json,
-    Limit,
-    fetch_limit,
-    notice,
-    print_fields,
-    print_json,
-    print_rows,
-    say,
-)
+from fcagraph.cli.output import Csv, Json, Output, notice, print_fields, print_json, print_rows, say
 from fcagraph.cli.read_options import with_reading_options
 from fcagraph.core.limits import MAX_CONCEPTS
 from fcagraph.core.text import counted
@@ -44,23 +35,31 @@ def load(
     consent: dict[str, Any],
     reading: dict[str, Any],
     file: Annotated[
-        str | None, typer.Argument(metavar="FILE", help="A table or context; - is standard input.")
+        str | None,
+        typer.Argument(metavar="FILE", help="The file to read, or - for standard input."),
     ] = None,
     name: Annotated[
         str | None, typer.Option(help="The lattice's name. The default is the file's stem.")
     ] = None,
-    replace: Annotated[bool, typer.Option("--replace", help="Replace one of that name.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace the lattice that has this name.")
+    ] = False,
     fresh: Annotated[
-        bool, typer.Option("--fresh", help="Replace it without keeping its reading and settings.")
+        bool,
+        typer.Option("--fresh", help="Replace it, and forget its reading options and settings."),
     ] = False,
     min_support: Annotated[
         str | None,
-        typer.Option(metavar="K|P%", help="Keep only the concepts with this many objects."),
+        typer.Option(
+            metavar="K|P%", help="Keep only the concepts with at least this many objects."
+        ),
     ] = None,
     max_concepts: Annotated[
         int | None,
         typer.Option(
-            min=1, metavar="N", help=f"Stop past this many concepts, by default {MAX_CONCEPTS:,}."
+            min=1,
+            metavar="N",
+            help=f"Give up if there are more concepts than this. The default is {MAX_CONCEPTS:,}.",
         ),
     ] = None,
     from_cypher: Annotated[
@@ -71,8 +70,8 @@ def load(
 ) -> None:
     """Build a table's concept lattice and store it.
 
-    With --replace, a file that fits the stored reading is read the same way, and the threshold and
-    the order stay. Options override them.
+    With --replace, the file is read in the same way as the earlier one if it fits, and the lattice
+    keeps its minimum support and attribute order. Any option that you give overrides these.
 
     Example: fcagraph load examples/animals.csv
     """
@@ -82,12 +81,12 @@ def load(
     if (file is None) == (from_cypher is None):
         raise typer.BadParameter("Give either FILE or --from-cypher.")
     if name is None and file in (None, "-"):
-        raise typer.BadParameter("With no file to name the lattice after, give --name.")
+        raise typer.BadParameter("Give --name, since there is no file to name the lattice after.")
     if from_cypher is not None and reading:
         raise typer.BadParameter("The options for reading a file do not go with --from-cypher.")
     source: Any = file or session.store.read_context(from_cypher or "")
     if file and not replace:
-        # Read first, so that a bad file starts no server.
+        # The file is read first, so that a bad one starts no server.
         source, reading = read_file(file, reading), {}
     store, dry_run = session.store, consent.pop("dry_run")
     name = lattice_name(file or "") if name is None else name
@@ -113,7 +112,7 @@ def list_lattices(session: Session, as_json: Json = False, as_csv: Csv = False) 
     Example: fcagraph list --json
     """
     empty = f"There is no lattice in {session.store.place}. fcagraph load FILE stores one."
-    print_rows(session.store.list(), as_json=as_json, as_csv=as_csv, empty=empty)
+    print_rows(session.store.list(), Output(as_json=as_json, as_csv=as_csv), empty=empty)
 
 
 @app.command()
@@ -123,7 +122,7 @@ def info(session: Session, name: Name, as_json: Json = False) -> None:
 
     Example: fcagraph info animals
     """
-    print_fields(session.store[name].info(), as_json=as_json)
+    print_fields(session.store[name].info(), Output(as_json=as_json))
 
 
 @app.command()
@@ -155,29 +154,32 @@ def drop(
 
 @app.command()
 @with_session
+@with_output
 def verify(
     session: Session,
+    output: Output,
     name: Name,
     repair: Annotated[
-        bool, typer.Option("--repair", help="Restore and rebuild a graph that differs.")
+        bool, typer.Option("--repair", help="Restore and rebuild the graph if it differs.")
     ] = False,
     allow: Allow = None,
     yes: Yes = False,
-    limit: Limit = None,
-    as_json: Json = False,
 ) -> None:
-    """Check a stored graph against its context. Exits with 1 if they differ.
+    """Check a stored graph against its context.
+
+    The exit code is 1 if they differ.
 
     Example: fcagraph verify animals
     """
     result = session.store[name].verify(repair, yes, cast(Any, allow or ()))
     count = counted(result.difference_count, "difference")
-    if as_json:
+    if output.as_json:
         print_json(result)
     elif result.differences:
-        print_rows([{"difference": text} for text in result.differences], limit=limit)
+        print_rows([{"difference": text} for text in result.differences], output)
     else:
-        say(f"Revision {result.revision} of {name!r} agrees with its context.")
+        agrees = f"Revision {result.revision} of {name!r} agrees with its context."
+        (notice if output.as_csv else say)(agrees)
     if result.repaired:
         notice(
             f"Mended {count}: {name!r} is at revision {result.revision} in {session.store.place}."
@@ -187,26 +189,41 @@ def verify(
         raise typer.Exit(1)
 
 
+class Part(StrEnum):
+    CONTEXT = "context"
+    LATTICE = "lattice"
+    TREE = "tree"
+
+
 @app.command()
 @with_session
-def cypher(
+def export(
     session: Session,
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="A query that only reads.")],
-    lattice: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Bind this lattice's $key and $name.")
+    name: Name,
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE",
+            help="The file to write. Its ending sets the format, and .gz compresses it.",
+        ),
+    ],
+    what: Annotated[
+        Part | None,
+        typer.Option(
+            help="What to write. The default is the lattice for GraphML and DOT, and otherwise "
+            "the context."
+        ),
     ] = None,
-    parameters: Parameters = None,
-    limit: Limit = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
+    yes: Yes = False,
 ) -> None:
-    """Run a Cypher query of your own, in read mode.
+    """Write the context, the lattice or the tree to a file.
 
-    Read mode stops a query from changing the graph, and nothing more. With LOAD CSV it can still
-    send what it reads to any address, so run only queries that you trust.
+    The context can be written as .cxt, .csv, .tsv, .xlsx or .json. The lattice and the tree can be
+    written as .json, .csv, .graphml or .dot. JSON is also a backup, which load restores with its
+    scales, threshold and order. You need --yes to overwrite a lattice's source, or a file that
+    fcagraph did not write.
 
-    Example: fcagraph cypher 'MATCH (l:ConceptLattice) RETURN l.name, l.concepts'
+    Example: fcagraph export animals animals.graphml
     """
-    values, wanted = parse_parameters(parameters), fetch_limit(limit, as_json or as_csv)
-    rows = session.store.cypher(query, values, lattice, wanted)
-    print_rows(rows, as_json=as_json, as_csv=as_csv, limit=limit)
+    session.store[name].export(file, cast(Any, what and what.value), yes=yes)
+    notice(f"Wrote {file}.")

@@ -1,12 +1,13 @@
-"""The command that draws a lattice."""
+"""Commands that show a lattice as a picture or as a web page."""
 
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fcagraph.cli.options import BranchDecay, LeafDecay, Name, Session, with_session
+from fcagraph.cli.common_options import BranchDecay, LeafDecay, Name, Session, with_session
 from fcagraph.cli.output import notice
 from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY
 
@@ -36,23 +37,29 @@ def draw(
     ] = None,
     depth: Annotated[
         int | None,
-        typer.Option(min=1, help="How many links --around reaches: 2 if that is small, else 1."),
+        typer.Option(
+            min=1,
+            help="Let --around reach this many links. The default is 2 if that gives a small "
+            "drawing, and otherwise 1.",
+        ),
     ] = None,
     highlight: Annotated[
         list[str] | None,
-        typer.Option(metavar="CONCEPT", help="Mark this concept, with all above and below it."),
+        typer.Option(metavar="CONCEPT", help="Mark this concept and all those above and below it."),
     ] = None,
     max_concepts: Annotated[
         int | None,
-        typer.Option(min=1, help="Draw this many at most: by default 50 or fewer, up to 1,000."),
+        typer.Option(
+            min=1, help="Draw at most this many concepts, up to 1,000. The default is 50 or fewer."
+        ),
     ] = None,
     leaf_decay: LeafDecay = LEAF_DECAY,
     branch_decay: BranchDecay = BRANCH_DECAY,
 ) -> None:
-    """Draw a lattice or its concept tree. Of a large one, the most supported part is drawn.
+    """Draw a lattice or its concept tree.
 
-    A CONCEPT is some attributes or some objects, with commas between them or the option repeated,
-    or a concept's id.
+    If the lattice is large, only the concepts with the most objects are drawn. Give a CONCEPT by
+    its id, by some attributes or by some objects. Put commas between names, or repeat the option.
 
     Example: fcagraph draw animals animals.svg --highlight flies,hunts
     """
@@ -72,3 +79,34 @@ def draw(
         branch_decay=branch_decay,
     )
     notice(f"Wrote {file}.")
+
+
+@app.command()
+@with_session
+def explore(
+    session: Session,
+    name: Name,
+    port: Annotated[
+        int,
+        typer.Option(
+            min=0, max=65535, help="Listen on this port of 127.0.0.1. 0 takes a free one."
+        ),
+    ] = 0,
+    open_it: Annotated[
+        bool, typer.Option("--open/--no-open", help="Open the page in your web browser.")
+    ] = True,
+) -> None:
+    """Browse a lattice of any size in a local, read-only web page.
+
+    Example: fcagraph explore animals
+    """
+    import webbrowser
+
+    from fcagraph.explorer import Explorer
+
+    with Explorer(session.store[name], port) as explorer, suppress(KeyboardInterrupt):
+        print(explorer.url, flush=True)
+        notice(f"Exploring {name} at that address. Ctrl-C stops.")
+        if open_it:
+            webbrowser.open(explorer.launch_url)
+        explorer.wait()
