@@ -17,7 +17,6 @@ import numpy as np
 from common import DATA, command, dataset, print_table, scratch_store, seconds
 
 from fcagraph import Context, Lattice
-from fcagraph.kernel.index import find_all
 from fcagraph.server import Server
 from fcagraph.store.nodes import intents_of, labels_of
 
@@ -57,7 +56,7 @@ def import_arguments(lattice: Lattice, folder: Path) -> list[str]:
     facts = context.attributes, attributes, context.supports, definition.ranks, definition.hashes
     header = "name position:long support:long rank:long hash:long"
     nodes("FormalAttribute", header, len(attributes), *facts)
-    parents = find_all(table.by_id, concepts.parents)
+    parents = table.by_id.find_all(concepts.parents)
     relationships("SUBCONCEPT_OF", "Concept", "Concept", concepts.lower, concepts.upper)
     relationships("TREE_CHILD", "Concept", "Concept", parents, every)
     relationships("HAS", "Object", "Attribute", context.cross_objects, context.crosses)

@@ -12,7 +12,7 @@ from fcagraph.core.limits import check_count
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.core.results import Results, Tabular
 from fcagraph.errors import InputError, TooLargeError
-from fcagraph.kernel.cover import greedy_factors
+from fcagraph.kernel import greedy_factors
 
 # Pairs of crosses in one row, or else in one column. The first factor has to read them all.
 MAX_PAIRS = 20_000_000_000

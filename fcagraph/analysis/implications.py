@@ -12,9 +12,7 @@ from fcagraph.core.limits import MAX_CONCEPTS, MAX_IMPLICATIONS, check_count
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.core.wording import option
 from fcagraph.errors import TooLargeError
-from fcagraph.kernel.implications import search_basis
-from fcagraph.kernel.lists import Lists, sort_each
-from fcagraph.kernel.premises import CELLS, RULES, Basis
+from fcagraph.kernel import Basis, search_basis
 
 # On average, for each implication allowed. One without support names every attribute.
 _NAMES_EACH = 200
@@ -78,14 +76,14 @@ def implications(
     longest = len(names) if max_premise is None else min(int(max_premise), len(names))
     max_names, checked, unwritten = _NAMES_EACH * max(max_implications, MAX_IMPLICATIONS), 0, 0
     for basis, done, intents in search_basis(offsets, crosses, supports, min_support, longest):
-        found = int(basis.used[RULES])
-        unwritten += len(names) * int(np.count_nonzero(basis.rules["support"][checked:found] == 0))
+        found = len(basis.supports)
+        unwritten += len(names) * int(np.count_nonzero(basis.supports[checked:] == 0))
         checked = found
         if found + len(first) > max_implications:
             raise _too_large(
                 f"The basis has more than {max_implications:,} implications", min_support
             )
-        if unwritten + basis.used[CELLS] > max_names:
+        if unwritten + basis.attribute_count > max_names:
             raise _too_large(f"The basis takes more than {max_names:,} names to write", min_support)
         if intents > max_concepts:
             raise _too_large(f"The search meets more than {max_concepts:,} concepts", min_support)
@@ -106,18 +104,15 @@ def _too_large(cause: str, min_support: int) -> TooLargeError:
 
 def _named(basis: Basis, names: list[str]) -> list[Implication]:
     """The kernel's rules, sorted and in names."""
-    rules, cells = basis.rules[: basis.used[RULES]], basis.cells[: basis.used[CELLS]]
+    lists = basis.sides()
     everything = sorted(names)
     places = {name: place for place, name in enumerate(everything)}
-    bounds = np.append(np.column_stack([rules["start"], rules["middle"]]), len(cells))
     by_name = np.argsort([places[name] for name in names])
-    words = tuple(np.array(names, object)[sort_each(Lists(bounds, cells), by_name).items].tolist())
+    words = tuple(np.array(names, object)[lists.sort_each(by_name).items].tolist())
     # Slices of one tuple: a list for each would keep the garbage collector busy.
-    sets = [words[start:end] for start, end in pairwise(bounds.tolist())]
+    sets = [words[start:end] for start, end in pairwise(lists.offsets.tolist())]
 
-    rows = zip(
-        (-rules["support"]).tolist(), map(len, sets[::2]), sets[::2], sets[1::2], strict=True
-    )
+    rows = zip((-basis.supports).tolist(), map(len, sets[::2]), sets[::2], sets[1::2], strict=True)
     found = []
     for negated, _, premise, conclusion in sorted(rows):
         if not negated:

@@ -9,7 +9,7 @@ from fcagraph.analysis.sides import Side, sides, sorted_names, table
 from fcagraph.context.cross_table import CrossTable
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.core.results import Results, Tabular
-from fcagraph.kernel.reduction import reducible_rows
+from fcagraph.kernel import reducible_rows
 
 
 @dataclass(frozen=True, slots=True)

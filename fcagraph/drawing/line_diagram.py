@@ -10,8 +10,7 @@ from fcagraph.drawing.canvas import ATTRIBUTE, FAINT, GREY, INK, LINE, MARK, OBJ
 from fcagraph.drawing.labels import list_text
 from fcagraph.drawing.placement import arrange, route
 from fcagraph.drawing.selection import Part
-from fcagraph.kernel.compiled import Flags, Int32s, Int64s
-from fcagraph.kernel.lists import owners, take
+from fcagraph.kernel import Flags, Int32s, Int64s
 
 _NODE = 19
 # No label or tooltip has room for more names than this.
@@ -22,10 +21,10 @@ _PALE = "#98a1ad"
 def line_diagram(part: Part, full: bool) -> Canvas:
     table, positions = part.arrays, part.positions
     context = table.definition.context
-    lists = take(table.concepts.intents, positions)
+    lists = table.concepts.intents.take(positions)
     used, columns = np.unique(lists.items, return_inverse=True)
     intents = np.zeros((len(positions), len(used)), np.bool_)
-    intents[owners(lists), columns] = True
+    intents[lists.list_numbers(), columns] = True
     above = _inclusion(intents)
     links = np.argwhere(above & ~_product(above, above))
     extents = _extents(context, used, intents, table.concepts.supports[positions])

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from fcagraph.drawing.canvas import Points, parse, placed
-from fcagraph.kernel.compiled import Int64s
+from fcagraph.kernel import Int64s
 
 _GAP, _ROOMY_GAP, _WIDEST_GAP = 12, 96, 130
 # dot's time grows with the layers that lines span, summed, and trading places with lines squared.

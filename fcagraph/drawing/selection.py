@@ -10,9 +10,7 @@ from fcagraph.core.ids import concept_id, parse_id
 from fcagraph.core.names import Spelling, name_list, unknown
 from fcagraph.core.text import counted
 from fcagraph.errors import BelowThresholdError, InputError, UnknownNameError
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE
-from fcagraph.kernel.index import find_all
+from fcagraph.kernel import NONE, Int64s
 from fcagraph.lattice.arrays import LatticeArrays
 
 Naming = str | Iterable[str]
@@ -93,7 +91,7 @@ def locate(arrays: LatticeArrays, naming: Naming) -> int:
 
 
 def parent_positions(arrays: LatticeArrays, positions: Int64s) -> Int64s:
-    return find_all(arrays.by_id, arrays.concepts.parents[positions])
+    return arrays.by_id.find_all(arrays.concepts.parents[positions])
 
 
 def ancestry(arrays: LatticeArrays, position: int) -> list[int]:
@@ -106,7 +104,7 @@ def ancestry(arrays: LatticeArrays, position: int) -> list[int]:
 
 
 def _position(arrays: LatticeArrays, id: str) -> int:
-    return int(find_all(arrays.by_id, np.array([int(id)]))[0])
+    return int(arrays.by_id.find_all(np.array([int(id)]))[0])
 
 
 def _most_supported(supports: Int64s, limit: int, noun: str) -> tuple[Int64s, str]:

@@ -8,8 +8,7 @@ import numpy as np
 from fcagraph.drawing.canvas import FAINT, GREY, INK, LINE, MARK, Canvas, Points, measure
 from fcagraph.drawing.labels import list_text
 from fcagraph.drawing.selection import Part, ancestry, parent_positions
-from fcagraph.kernel.diagram import NONE
-from fcagraph.kernel.lists import Lists
+from fcagraph.kernel import NONE, Lists
 from fcagraph.lattice.concept_tree import label_text
 
 # From weak to strong. Dark text stays readable on all of them.

@@ -6,10 +6,7 @@ them. The kernel's attribute removal then gives the same part of the version tha
 
 import numpy as np
 
-from fcagraph.kernel.columns import pack_columns
-from fcagraph.kernel.compiled import Flags
-from fcagraph.kernel.lists import Lists, take
-from fcagraph.kernel.removal import prepare_removal, remove_attribute
+from fcagraph.kernel import AttributeRemover, Flags
 from fcagraph.lattice.arrays import Concepts, index_diagram, read_concepts
 from fcagraph.lattice.build import construct, rows_of
 from fcagraph.lattice.definition import Definition
@@ -25,13 +22,14 @@ def column_edit(
     with_them = read_concepts(diagram, index.ids)
 
     wanted = np.zeros(len(context.attributes), np.bool_)
-    wanted[take(rows, np.flatnonzero(marked)).items] = True
-    columns = pack_columns(rows, wanted & (context.supports >= wider.threshold))
-    removal = prepare_removal(diagram, columns, wider.hashes, wider.ranks)
+    wanted[rows.take(np.flatnonzero(marked)).items] = True
+    wanted &= context.supports >= wider.threshold
+    remover = AttributeRemover(diagram, index, rows, wanted, wider.hashes, wider.ranks)
     kept = np.ones(len(context.attributes), np.bool_)
     for attribute in context.number_attributes(attributes):
-        diagram, index, _ = remove_attribute(diagram, index, removal, attribute)
+        remover.remove(attribute)
         kept[attribute] = False
-    without, numbers = read_concepts(diagram, index.ids), np.cumsum(kept, dtype=np.int32) - 1
-    intents, labels = (Lists(at, numbers[items]) for at, items in (without.intents, without.labels))
+    without = read_concepts(remover.diagram, remover.index.ids)
+    numbers = np.cumsum(kept, dtype=np.int32) - 1
+    intents, labels = without.intents.renumbered(numbers), without.labels.renumbered(numbers)
     return with_them, without._replace(intents=intents, labels=labels)

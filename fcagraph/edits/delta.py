@@ -9,10 +9,7 @@ from fcagraph.edits.attribute_edits import column_edit
 from fcagraph.edits.row_edits import row_edit, swapped_attributes
 from fcagraph.edits.transition import Transition
 from fcagraph.errors import TooLargeError
-from fcagraph.kernel.compiled import Flags, Int64s
-from fcagraph.kernel.diagram import NONE
-from fcagraph.kernel.index import find_all
-from fcagraph.kernel.lists import sums
+from fcagraph.kernel import NONE, Flags, Int64s
 from fcagraph.lattice.arrays import LatticeArrays, tabulate, whole_lattice
 from fcagraph.lattice.build import construct
 
@@ -50,7 +47,7 @@ def compute_delta(transition: Transition, concepts: int) -> Delta:
     nodes[old[kept]] = kept
 
     old_parents = was.parents[old[kept]]
-    found = find_all(before.by_id, old_parents)
+    found = before.by_id.find_all(old_parents)
     renamed_parents = np.concatenate((now.ids, was.ids))[nodes[found]]
     moved = np.where(found == NONE, old_parents, renamed_parents) != now.parents[kept]
     joins_or_leaves = (was.supports[old[kept]] > 0) != (now.supports[kept] > 0)
@@ -112,7 +109,7 @@ def _marked_rows(transition: Transition) -> Flags:
         # A row with all the attributes that stay can become the bottom, or cease to be it.
         stays = np.zeros(transition.column_count, np.int64)
         stays[transition.columns] = transition.old_attributes != NONE
-        marked |= sums(transition.union, stays) == stays.sum()
+        marked |= transition.union.sums(stays) == stays.sum()
     return marked
 
 
@@ -136,14 +133,14 @@ def _match(transition: Transition, before: LatticeArrays, after: LatticeArrays) 
     """
     old_attributes, old_hashes = transition.old_attributes, transition.before.hashes
     if np.array_equal(old_hashes, transition.after.hashes):
-        return find_all(before.by_id, after.concepts.ids)
+        return before.by_id.find_all(after.concepts.ids)
     stays = old_attributes != NONE
     old_values, new_values = np.zeros(len(old_hashes), np.int64), np.zeros(len(stays), np.int64)
     old_values[old_attributes[stays]] = new_values[stays] = old_hashes[old_attributes[stays]]
     keys, standing = [], []
     for concepts, values in ((before.concepts, old_values), (after.concepts, new_values)):
         largest_first = np.argsort(-concepts.supports, kind="stable")
-        distinct, first = np.unique(sums(concepts.intents, values)[largest_first], True)
+        distinct, first = np.unique(concepts.intents.sums(values)[largest_first], True)
         keys.append(distinct)
         standing.append(largest_first[first])
     _, in_old, in_new = np.intersect1d(keys[0], keys[1], True, True)

@@ -4,18 +4,7 @@ import numpy as np
 
 from fcagraph.core.ids import collision
 from fcagraph.edits.propose import Proposal
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import CONCEPTS, NONE, Diagram, grown, with_room
-from fcagraph.kernel.index import Index, find_all, index_ids
-from fcagraph.kernel.lists import take
-from fcagraph.kernel.traversal import top_down
-from fcagraph.kernel.update import (
-    compacted,
-    connect_concepts,
-    remove_concepts,
-    renumber_attributes,
-    write_concepts,
-)
+from fcagraph.kernel import NONE, Diagram, Index, Int64s, Patch, compacted
 from fcagraph.lattice.arrays import Concepts, index_diagram
 from fcagraph.lattice.build import construct
 
@@ -45,30 +34,25 @@ def patch(diagram: Diagram, index: Index, proposal: Proposal) -> tuple[Diagram, 
     written = with_objects(delta.created, delta.modified)
     placed = with_objects(delta.created, delta.moved, delta.relabelled)
     old_ids, ids = np.append(was.ids, NONE)[delta.old[written]], now.ids[written]
-    if (find_all(index, ids[ids != old_ids]) != NONE).any():
+    if (index.find_all(ids[ids != old_ids]) != NONE).any():
         raise collision()
-    lower, upper = links(now, *delta.new_links)
-    labels = take(now.labels, placed)
-
-    # A list that overflows moves and doubles, perhaps more than once.
-    uppers = delta.old[np.unique(delta.new_links[1])]
-    found = find_all(index, was.ids[uppers[uppers != NONE]])
-    room = 4 * (int(diagram.concepts["count"][found].sum()) + 2 * len(lower))
-    diagram = with_room(diagram, len(written), room, len(labels.items))
-    count = int(diagram.used[CONCEPTS])
-    index = index._replace(ids=grown(index.ids, count, count + len(written)))
-    if index.free[0] < len(written):
-        index = index_ids(index.ids, count, len(written)) or index
-
     removed = delta.removed[was.supports[delta.removed] > 0]
-    remove_concepts(diagram, index, was.ids[removed], *links(was, *delta.old_links))
-    if transition.difference.removed_attributes:
-        renumber_attributes(diagram, transition.columns, transition.column_count)
-    write_concepts(diagram, index, old_ids, ids, now.supports[written])
-    connect_concepts(diagram, index, lower, upper, now.ids[placed], now.parents[placed], labels)
+    renumbering = transition.columns, transition.column_count
+    diagram, index = Patch(
+        removed=was.ids[removed],
+        removed_links=links(was, *delta.old_links),
+        old_ids=old_ids,
+        ids=ids,
+        supports=now.supports[written],
+        added_links=links(now, *delta.new_links),
+        placed=now.ids[placed],
+        parents=now.parents[placed],
+        labels=now.labels.take(placed),
+        renumbering=renumbering if transition.difference.removed_attributes else None,
+    ).apply(diagram, index)
 
     attributes = len(head.definition.hashes)
     if diagram.used.sum() > _SLACK * (2 * head.concepts + head.links + attributes) + _SMALL:
-        diagram = compacted(diagram, top_down(diagram), attributes)
+        diagram = compacted(diagram, diagram.top_down(), attributes)
         index = index_diagram(diagram, head.definition.hashes)
     return diagram, index

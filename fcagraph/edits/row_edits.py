@@ -15,13 +15,16 @@ import numpy as np
 
 from fcagraph.core.ids import ID_MASK, attribute_hash
 from fcagraph.edits.transition import Transition
-from fcagraph.kernel.build import build_diagram
-from fcagraph.kernel.columns import Columns, pack_columns, select_rows
-from fcagraph.kernel.compiled import Flags, Int64s
-from fcagraph.kernel.diagram import CONCEPTS, NONE, Diagram
-from fcagraph.kernel.evaluate import closures, covers, hold_swaps, supports_and_labels
-from fcagraph.kernel.lists import Lists, join, sort_each, sums, take
-from fcagraph.kernel.traversal import attribute_lists, lower_links, top_down
+from fcagraph.kernel import (
+    NONE,
+    Diagram,
+    Flags,
+    Int64s,
+    IntentEvaluator,
+    Lists,
+    build_diagram,
+    hold_swaps,
+)
 from fcagraph.lattice.arrays import Concepts
 from fcagraph.lattice.definition import Definition
 
@@ -46,49 +49,46 @@ def row_edit(transition: Transition, marked: Flags, limit: int) -> tuple[Concept
     hashes = np.concatenate((before.hashes, np.array(added, np.int64)))
 
     diagram, intents = _build(transition, union, marked, limit)
-    region = np.arange(diagram.used[CONCEPTS])
-    wanted = np.zeros(len(hashes), np.bool_)
-    wanted[intents.items] = True
-    columns = pack_columns(union, wanted)
+    region = np.arange(diagram.size)
+    evaluator = IntentEvaluator(union, len(hashes), intents)
     # With no marked row the region is a bare top, which need not be closed.
-    candidates, images, order, closed = intents, [], top_down(diagram), bool(marked.any())
+    candidates, images, order, closed = intents, [], diagram.top_down(), bool(marked.any())
     for version in (old, new):
-        select_rows(columns, version.rows)
-        unclosed, closed_up = closures(columns, union, diagram, order, intents, closed)
+        evaluator.select_rows(version.rows)
+        unclosed, closed_up = evaluator.closures(diagram, order, intents, closed)
         images.append(region.copy())
         images[-1][unclosed] = len(candidates.offsets) - 1 + np.arange(len(unclosed))
-        candidates = join(candidates, closed_up)
-    candidates = join(candidates, _may_move(transition, limit))
+        candidates = candidates.followed_by(closed_up)
+    candidates = candidates.followed_by(_may_move(transition, limit))
 
     # Keep the first of equal candidates. That is the region's own, if it has one.
-    _, first, same = np.unique(sums(candidates, hashes), True, True)
-    candidates, stable, region = take(candidates, first), first >= len(region), same[region]
+    _, first, same = np.unique(candidates.sums(hashes), True, True)
+    candidates, stable, region = candidates.take(first), first >= len(region), same[region]
     images = [same[image] for image in images]
-    if not wanted[candidates.items].all():
-        wanted[candidates.items] = True
-        columns = pack_columns(union, wanted)
-    lower, upper = lower_links(diagram, np.arange(len(region)))
-    search = _Search(columns, candidates, stable, region, lower, upper)
+    evaluator.include(candidates)
+    lower, upper = diagram.lower_links(np.arange(len(region)))
+    search = _Search(evaluator, candidates, stable, region, lower, upper, len(hashes))
     return search.evaluate(old, *images), search.evaluate(new, *images[::-1])
 
 
 class _Search(NamedTuple):
-    columns: Columns
+    evaluator: IntentEvaluator
     candidates: Lists
     stable: Flags  # the candidates outside the region, which are closed in both versions
     region: Int64s  # the candidate for each concept of the region
     lower: Int64s  # the region's links, by its own numbers
     upper: Int64s
+    column_count: int
 
     def evaluate(self, version: _Version, closure: Int64s, other_closure: Int64s) -> Concepts:
         """What exists in one version. `closure` maps the region to its closures there."""
         definition, region = version.definition, self.region
-        numbers = np.full(len(self.columns.starts), NONE, np.int32)
+        numbers = np.full(self.column_count, NONE, np.int32)
         numbers[version.columns] = np.arange(len(version.columns))
         # Attributes that this version lacks give empty extents, wherever they rank.
         order = np.concatenate((version.columns[definition.order], np.flatnonzero(numbers == NONE)))
-        select_rows(self.columns, version.rows)
-        supports, labels = supports_and_labels(self.columns, sort_each(self.candidates, order))
+        self.evaluator.select_rows(version.rows)
+        supports, labels = self.evaluator.supports_and_labels(self.candidates, order)
         exists = self.stable & (supports >= definition.min_support)
         exists[closure] = supports[closure] >= definition.threshold
         exists &= supports > 0
@@ -101,15 +101,15 @@ class _Search(NamedTuple):
         links = exists[lower] & exists[upper]
         doubtful = links.copy()
         doubtful[: len(self.lower)] &= (closure != region)[self.lower]
-        links[doubtful] = covers(
-            self.columns, self.candidates, supports, lower[doubtful], upper[doubtful]
+        links[doubtful] = self.evaluator.covers(
+            self.candidates, supports, lower[doubtful], upper[doubtful]
         )
 
         kept, positions = np.flatnonzero(exists), np.cumsum(exists) - 1
-        intents, labels = (take(lists, kept) for lists in (self.candidates, labels))
+        intents, labels = (lists.take(kept) for lists in (self.candidates, labels))
         intents, labels = (Lists(at, numbers[items]) for at, items in (intents, labels))
-        ids = sums(intents, definition.hashes)
-        parents = (ids - sums(labels, definition.hashes)) & ID_MASK
+        ids = intents.sums(definition.hashes)
+        parents = (ids - labels.sums(definition.hashes)) & ID_MASK
         parents[supports[kept] == len(version.rows)] = NONE
         lower, upper = positions[lower[links]], positions[upper[links]]
         return Concepts(ids, supports[kept], parents, intents, labels, lower, upper)
@@ -123,11 +123,11 @@ def _build(
     order = np.argsort(-supports, kind="stable")
     if marked is not None:
         held = np.zeros(len(supports), np.bool_)
-        held[take(rows, np.flatnonzero(marked)).items] = True
+        held[rows.take(np.flatnonzero(marked)).items] = True
         order = order[held[order]]
     threshold = transition.before.min_support
     diagram = build_diagram(*rows, supports, order, threshold, marked, limit)
-    return diagram, attribute_lists(diagram, np.arange(diagram.used[CONCEPTS]), True)
+    return diagram, diagram.intents(np.arange(diagram.size))
 
 
 def swapped_attributes(transition: Transition) -> Flags:
@@ -153,8 +153,8 @@ def _may_move(transition: Transition, limit: int) -> Lists:
         if swapped.any():
             flags |= hold_swaps(lists, before.ranks, new_ranks, swapped)
         if renamed.any():
-            flags |= sums(lists, renamed) > 0
-        return take(lists, np.flatnonzero(flags))
+            flags |= lists.sums(renamed) > 0
+        return lists.take(np.flatnonzero(flags))
 
     rows = affected(transition.union)
     return affected(_build(transition, rows, None, limit)[1]) if len(rows.items) else rows

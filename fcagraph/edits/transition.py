@@ -7,9 +7,7 @@ import numpy as np
 
 from fcagraph.context.cross_table import CrossTable
 from fcagraph.context.difference import Difference
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE
-from fcagraph.kernel.lists import Lists, join, pack, take
+from fcagraph.kernel import NONE, Int64s, Lists
 from fcagraph.lattice.build import rows_of
 from fcagraph.lattice.definition import Definition
 
@@ -68,13 +66,13 @@ def apply(before: Definition, difference: Difference) -> Transition:
         versions.append(sorted(row))
     for name in diff.added_objects:
         versions.append(sorted(column_numbers[a] for a in diff.added_crosses.get(name, ())))
-    union = join(rows_of(old), pack(versions))
+    union = rows_of(old).followed_by(Lists.of(versions))
 
     rows = np.arange(len(old.objects))
     rows[changed] = len(old.objects) + np.arange(len(changed))
     added_rows = len(old.objects) + np.arange(len(changed), len(versions))
     rows = np.concatenate((rows[kept_objects], added_rows))
-    offsets, crosses = take(union, rows)
+    offsets, crosses = union.take(rows)
     if diff.removed_attributes:
         numbers = np.searchsorted(columns, np.arange(columns.max(initial=0) + 1))
         crosses = numbers.astype(np.int32)[crosses]

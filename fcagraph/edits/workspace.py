@@ -9,8 +9,7 @@ from fcagraph.edits.change import Change
 from fcagraph.edits.history import FIRST_MARKS, Entry, Head, Plan, Revision
 from fcagraph.edits.patch import patch
 from fcagraph.edits.propose import propose
-from fcagraph.kernel.diagram import Diagram
-from fcagraph.kernel.index import Index
+from fcagraph.kernel import Diagram, Index
 from fcagraph.lattice.arrays import index_diagram
 from fcagraph.lattice.build import measure
 from fcagraph.lattice.definition import Definition

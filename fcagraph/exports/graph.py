@@ -6,10 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE
-from fcagraph.kernel.index import find_all
-from fcagraph.kernel.lists import named, take
+from fcagraph.kernel import NONE, Int64s
 from fcagraph.lattice.arrays import LatticeArrays, batches, id_texts, optional_ids, upper_lists
 
 LATTICE_FIELDS = ("id", "support", "intent", "attributes", "objects", "upper", "parent", "label")
@@ -44,12 +41,12 @@ class Graph(NamedTuple):
 
     def _shared_columns(self, positions: Int64s) -> dict[str, Sequence[Any]]:
         concepts, definition = self.arrays.concepts, self.arrays.definition
-        labels = take(concepts.labels, positions)
+        labels = concepts.labels.take(positions)
         return {
             "id": id_texts(concepts.ids[positions]),
             "support": concepts.supports[positions].tolist(),
             "parent": optional_ids(concepts.parents[positions]),
-            "label": named(labels, definition.context.attributes, definition.order),
+            "label": labels.named(definition.context.attributes, definition.order),
         }
 
     def _lattice_columns(self) -> Iterator[dict[str, Sequence[Any]]]:
@@ -60,7 +57,7 @@ class Graph(NamedTuple):
         for positions in batches(np.arange(len(arrays.concepts.ids))):
             places = positions.tolist()
             yield self._shared_columns(positions) | {
-                "intent": named(take(arrays.concepts.intents, positions), context.attributes),
+                "intent": arrays.concepts.intents.take(positions).named(context.attributes),
                 "attributes": [attributes.get(at, []) for at in places],
                 "objects": [objects.get(at, []) for at in places],
                 "upper": [list(map(str, uppers(at))) for at in places],
@@ -68,7 +65,7 @@ class Graph(NamedTuple):
 
     def _tree_columns(self) -> Iterator[dict[str, Sequence[Any]]]:
         concepts = self.arrays.concepts
-        parents = find_all(self.arrays.by_id, concepts.parents)
+        parents = self.arrays.by_id.find_all(concepts.parents)
         degrees = np.bincount(parents + 1, minlength=len(parents) + 1)[1:]
         depths = [0] * len(parents)
         for at, parent in enumerate(parents.tolist()):

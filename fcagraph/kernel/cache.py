@@ -16,9 +16,7 @@ import numba
 import numpy as np
 from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 
-from fcagraph import kernel
-
-_KERNEL = Path(kernel.__file__).parent
+_KERNEL = Path(__file__).parent
 _ROOT = _KERNEL.parents[1]
 # Reading the imports with `ast` would slow every start. Ruff forbids relative ones.
 _IMPORT = re.compile(r"^ *(?:from|import) (fcagraph[\w.]*)(?: import (\([^)]*\)|.*))?", re.M)

@@ -19,6 +19,9 @@ Flags = NDArray[np.bool_]
 Words = NDArray[np.uint64]
 Records = NDArray[Any]
 
+# This stands for a missing concept, attribute or position wherever a number is expected.
+NONE = -1
+
 # Numba's `int` keeps an unsigned field unsigned, and mixing the two kinds gives floats.
 signed = cast(Callable[[Any], int], np.int64)
 

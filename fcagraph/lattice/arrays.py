@@ -6,22 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from fcagraph.core.ids import collision
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE, Diagram
-from fcagraph.kernel.index import Index, find_all, index_ids
-from fcagraph.kernel.lists import Lists, join, named, owners, pack, sums, take
-from fcagraph.kernel.traversal import attribute_lists, intent_sums, lower_links, top_down
+from fcagraph.kernel import NONE, Diagram, Index, Int64s, Lists
 from fcagraph.lattice.build import rows_of
 from fcagraph.lattice.concepts import Concept, Link
 from fcagraph.lattice.definition import Definition
 
 
 def index_diagram(diagram: Diagram, hashes: Int64s) -> Index:
-    return checked_index(intent_sums(diagram, top_down(diagram), hashes))
+    return checked_index(diagram.intent_sums(diagram.top_down(), hashes))
 
 
 def checked_index(ids: Int64s) -> Index:
-    index = index_ids(ids, len(ids))
+    index = Index.of(ids, len(ids))
     if index is None:
         raise collision()
     return index
@@ -42,17 +38,17 @@ class Concepts(NamedTuple):
 
 def read_concepts(diagram: Diagram, ids: Int64s) -> Concepts:
     """All that a diagram holds, by falling support. `ids` has the id of each of its concepts."""
-    numbers = top_down(diagram)
+    numbers = diagram.top_down()
     positions = np.empty(len(ids), np.int64)
     positions[numbers] = np.arange(len(numbers))
-    parents = diagram.concepts["parent"][numbers]
-    lower, upper = lower_links(diagram, numbers)
+    parents = diagram.parents[numbers]
+    lower, upper = diagram.lower_links(numbers)
     return Concepts(
         ids[numbers],
-        diagram.concepts["support"][numbers].astype(np.int64),
+        diagram.supports[numbers].astype(np.int64),
         np.where(parents == NONE, NONE, ids[parents]),
-        attribute_lists(diagram, numbers, True),
-        attribute_lists(diagram, numbers, False),
+        diagram.intents(numbers),
+        diagram.labels(numbers),
         positions[lower],
         positions[upper],
     )
@@ -75,10 +71,10 @@ def tabulate(definition: Definition, concepts: Concepts) -> LatticeArrays:
     if definition.has_empty_bottom:
         ids = np.append(ids, int(definition.bottom_id or 0))
     index = checked_index(ids)
-    object_concepts = find_all(index, sums(rows_of(context), definition.hashes))
+    object_concepts = index.find_all(rows_of(context).sums(definition.hashes))
 
     attribute_concepts = np.full(len(context.attributes), NONE)
-    labelled, attributes = owners(concepts.labels), concepts.labels.items
+    labelled, attributes = concepts.labels.list_numbers(), concepts.labels.items
     introduces = concepts.supports[labelled] == context.supports[attributes]
     attribute_concepts[attributes[introduces]] = labelled[introduces]
 
@@ -91,8 +87,8 @@ def tabulate(definition: Definition, concepts: Concepts) -> LatticeArrays:
             ids,
             np.append(concepts.supports, 0),
             np.append(concepts.parents, NONE),
-            join(concepts.intents, pack([range(len(context.attributes))])),
-            join(concepts.labels, pack([()])),
+            concepts.intents.followed_by(Lists.of([range(len(context.attributes))])),
+            concepts.labels.followed_by(Lists.of([()])),
             np.append(concepts.lower, np.full(len(minimal), count)),
             np.append(concepts.upper, minimal),
         )
@@ -100,7 +96,7 @@ def tabulate(definition: Definition, concepts: Concepts) -> LatticeArrays:
 
 
 def whole_lattice(definition: Definition, diagram: Diagram) -> LatticeArrays:
-    ids = intent_sums(diagram, top_down(diagram), definition.hashes)
+    ids = diagram.intent_sums(diagram.top_down(), definition.hashes)
     return tabulate(definition, read_concepts(diagram, ids))
 
 
@@ -114,7 +110,7 @@ def optional_ids(ids: Int64s) -> list[str | None]:
 
 def concept_records(arrays: LatticeArrays, positions: Int64s) -> list[Concept]:
     concepts = arrays.concepts
-    intents = named(take(concepts.intents, positions), arrays.definition.context.attributes)
+    intents = concepts.intents.take(positions).named(arrays.definition.context.attributes)
     supports = concepts.supports[positions].tolist()
     return list(map(Concept, id_texts(concepts.ids[positions]), map(tuple, intents), supports))
 

@@ -12,13 +12,7 @@ from fcagraph.core.ids import ID_MASK
 from fcagraph.core.interrupts import holding_interrupts
 from fcagraph.core.limits import check_count
 from fcagraph.core.names import Names
-from fcagraph.kernel.columns import pack_columns
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE, Diagram
-from fcagraph.kernel.index import find_all
-from fcagraph.kernel.removal import prepare_removal, remove_attribute
-from fcagraph.kernel.traversal import couplings, survivors, top_down
-from fcagraph.kernel.update import compacted, renumber_attributes
+from fcagraph.kernel import NONE, AttributeRemover, Diagram, Int64s, compacted, couplings
 from fcagraph.lattice.arrays import index_diagram
 from fcagraph.lattice.build import construct, rows_of
 from fcagraph.lattice.concept_tree import Decays
@@ -85,11 +79,15 @@ class Attenuator(Iterator[Step]):
         self._names = np.array(context.attributes, object)
         self._left = definition.order  # the attributes not yet deleted
         self._deleted_at = np.full(len(self._names), len(self._names))
-        self._diagram = construct(definition)
-        self._nodes = top_down(self._diagram)
-        self._index = index_diagram(self._diagram, definition.hashes)
-        columns = pack_columns(rows_of(context), context.supports >= max(definition.threshold, 1))
-        self._removal = prepare_removal(self._diagram, columns, definition.hashes, definition.ranks)
+        diagram, hashes = construct(definition), definition.hashes
+        self._nodes = diagram.top_down()
+        index, frequent = (
+            index_diagram(diagram, hashes),
+            context.supports >= max(definition.threshold, 1),
+        )
+        self._remover = AttributeRemover(
+            diagram, index, rows_of(context), frequent, hashes, definition.ranks
+        )
         self.steps: list[Step] = []
         self._measure(tree_changed=True)
         self.start = self._size
@@ -103,11 +101,9 @@ class Attenuator(Iterator[Step]):
         place = np.flatnonzero(weakest)[-1]
         attribute, before = int(left[place]), partial(self._couplings_at, number, self._values)
         with holding_interrupts():
-            self._diagram, self._index, leaf = remove_attribute(
-                self._diagram, self._index, self._removal, attribute
-            )
+            leaf = self._remover.remove(attribute)
             self._left, self._deleted_at[attribute] = np.delete(left, place), number
-            self._measure(tree_changed=self._removal.introducers[attribute] != NONE)
+            self._measure(tree_changed=self._remover.has_nodes(attribute))
             name, value = self._names[attribute], float(values[place])
             step = Step(number, name, "leaf" if leaf else "branch", value, *self._size, before)
             self.steps.append(step)
@@ -115,17 +111,21 @@ class Attenuator(Iterator[Step]):
 
     def diagram(self, columns: Int64s) -> Diagram:
         """A copy of the diagram as it stands, in which attribute `columns[i]` has the number i."""
-        diagram = compacted(self._diagram, self._nodes, len(self._names))
-        renumber_attributes(diagram, columns, len(self._names))
+        diagram = compacted(self._remover.diagram, self._nodes, len(self._names))
+        diagram.renumber_attributes(columns, len(self._names))
         return diagram
 
     def _measure(self, tree_changed: bool) -> None:
         """Find the couplings and the size. The diagram lacks a bottom without objects."""
         if tree_changed:
-            self._nodes, self._links, self._minimal = survivors(self._diagram, self._nodes)
-            self._values = couplings(self._diagram, self._nodes, len(self._names), *self._decays)
+            self._nodes, self._links, self._minimal = self._remover.diagram.survivors(self._nodes)
+            self._values = couplings(
+                self._remover.diagram, self._nodes, len(self._names), *self._decays
+            )
         bottom = self._definition.hashes[self._left].sum(keepdims=True) & ID_MASK
-        empty = int(self._definition.threshold == 0 and find_all(self._index, bottom)[0] == NONE)
+        empty = int(
+            self._definition.threshold == 0 and self._remover.index.find_all(bottom)[0] == NONE
+        )
         nodes = len(self._nodes)
         self._size = nodes + empty, self._links + self._minimal * empty, nodes
 

@@ -11,11 +11,7 @@ from fcagraph.core.reporting import Progress, silent
 from fcagraph.core.text import counted
 from fcagraph.core.wording import option
 from fcagraph.errors import TooLargeError
-from fcagraph.kernel.build import build_diagram
-from fcagraph.kernel.compiled import Flags
-from fcagraph.kernel.diagram import CONCEPTS, Diagram, empty_diagram
-from fcagraph.kernel.lists import Lists
-from fcagraph.kernel.traversal import count_links, couplings, intent_sums, top_down
+from fcagraph.kernel import Diagram, Flags, Lists, build_diagram, couplings
 from fcagraph.lattice.concept_tree import Couplings, Decays, strongest_first
 from fcagraph.lattice.definition import Definition
 
@@ -33,7 +29,7 @@ def construct(
     """The concepts that have objects; with `marked`, the top and those with a marked object."""
     context, limit = definition.context, definition.max_concepts
     if not context.objects:
-        return empty_diagram()
+        return Diagram.empty()
     diagram = build_diagram(
         *rows_of(context),
         context.supports,
@@ -43,12 +39,12 @@ def construct(
         limit,
         progress,
     )
-    concepts = int(diagram.used[CONCEPTS])
+    concepts = diagram.size
     if concepts + definition.has_empty_bottom > limit:
         raise TooLargeError(f"The lattice has more than {counted(limit, 'concept')}.")
     if concepts * len(context.attributes) > max_entries(limit):
         ones = np.ones(len(context.attributes), np.int64)
-        if intent_sums(diagram, top_down(diagram), ones).sum() > max_entries(limit):
+        if diagram.intent_sums(diagram.top_down(), ones).sum() > max_entries(limit):
             raise TooLargeError(
                 f"The lattice's intents hold more than {max_entries(limit):,} attributes in all."
             )
@@ -67,7 +63,7 @@ def construct_or_advise(definition: Definition, progress: Progress = silent) -> 
         trial = min(fits - 1, max(failed + 1, math.isqrt(failed * fits)))
         try:
             smaller = replace(definition, min_support=trial, max_concepts=limit)
-            size = construct(smaller, progress=progress).used[CONCEPTS]
+            size = construct(smaller, progress=progress).size
             fits = trial
         except TooLargeError:
             failed = trial
@@ -80,12 +76,12 @@ def construct_or_advise(definition: Definition, progress: Progress = silent) -> 
 
 def measure(definition: Definition, diagram: Diagram) -> tuple[int, int]:
     """The numbers of concepts and links of a freshly built diagram, with its empty bottom."""
-    links, minimal = count_links(diagram)
+    _, links, minimal = diagram.survivors(np.arange(diagram.size))
     bottom = definition.has_empty_bottom
-    return int(diagram.used[CONCEPTS]) + bottom, links + minimal * bottom
+    return diagram.size + bottom, links + minimal * bottom
 
 
 def tree_couplings(definition: Definition, diagram: Diagram, decays: Decays) -> Couplings:
     names = definition.context.attributes
-    values = couplings(diagram, top_down(diagram), len(names), *decays)
+    values = couplings(diagram, diagram.top_down(), len(names), *decays)
     return strongest_first(dict(zip(names, values.tolist(), strict=True)), definition.rank_by_name)

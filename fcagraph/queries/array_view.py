@@ -18,11 +18,7 @@ from fcagraph.analysis.similar import Similar, similar
 from fcagraph.core.ids import concept_id, parse_id
 from fcagraph.core.reporting import Progress
 from fcagraph.edits.history import Head
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE, Diagram
-from fcagraph.kernel.index import Index, find_all
-from fcagraph.kernel.lists import named, sums, take
-from fcagraph.kernel.traversal import attribute_lists, lower_links
+from fcagraph.kernel import NONE, Diagram, Index, Int64s
 from fcagraph.lattice.arrays import id_texts, index_diagram
 from fcagraph.lattice.build import construct, rows_of, tree_couplings
 from fcagraph.lattice.concept_tree import Couplings, Decays, Explanation, Walk, list_terms
@@ -51,7 +47,7 @@ class ArrayView:
         context.number_attributes(attributes)
         rows = [set(context.row(number)) for number in context.number_objects(objects)]
         extent = self._holders([*attributes, *(reduce(set.intersection, rows) if rows else ())])
-        holders = np.bincount(take(rows_of(context), extent).items, minlength=self.info.attributes)
+        holders = np.bincount(rows_of(context).take(extent).items, minlength=self.info.attributes)
         intent = sorted_names(context.attributes, np.flatnonzero(holders == len(extent)).tolist())
         held = len(extent) >= self._definition.threshold
         return Place(concept_id(intent), intent, len(extent) if held else None)
@@ -61,9 +57,9 @@ class ArrayView:
         # Each object outside shares a part of the intent. That part is an upper neighbour's intent
         # if it brings in no other objects than those that share exactly it (Lindig's test).
         parts, counts = np.unique(self._shared_ids(intent), return_counts=True)
-        above = find_all(self._index, parts)
-        above = above[self._diagram.concepts["support"][above] == support + counts]
-        below = lower_links(self._diagram, number[number != NONE])[0]
+        above = self._index.find_all(parts)
+        above = above[self._diagram.supports[above] == support + counts]
+        below = self._diagram.lower_links(number[number != NONE])[0]
         lower, lower_count = self._briefs(below, limit), len(below)
         if support and not lower_count and self._definition.has_empty_bottom:
             lower, lower_count = [self._empty_bottom][:limit], 1
@@ -161,11 +157,11 @@ class ArrayView:
         numbers = self._context.number_attributes(attributes)
         hashes = np.zeros(self.info.attributes, np.int64)
         hashes[numbers] = self._definition.hashes[numbers]
-        return sums(rows_of(self._context), hashes)
+        return rows_of(self._context).sums(hashes)
 
     def _look_up(self, id: str) -> tuple[Int64s, Brief]:
         """A concept's number, as an array of one. The empty bottom has NONE."""
-        number = find_all(self._index, np.array([parse_id(id)]))
+        number = self._index.find_all(np.array([parse_id(id)]))
         if number[0] != NONE:
             return number, self._briefs(number, None)[0]
         if self._definition.has_empty_bottom and id == self._definition.bottom_id:
@@ -173,8 +169,8 @@ class ArrayView:
         raise no_concept(id, self.info)
 
     def _briefs(self, numbers: Int64s, limit: int | None) -> list[Brief]:
-        ids, supports = self._index.ids[numbers], self._diagram.concepts["support"][numbers]
+        ids, supports = self._index.ids[numbers], self._diagram.supports[numbers]
         order = np.lexsort((ids, -supports))[:limit]
-        intents = attribute_lists(self._diagram, numbers[order], True)
-        names = named(intents, self._context.attributes)
+        intents = self._diagram.intents(numbers[order])
+        names = intents.named(self._context.attributes)
         return list(zip(id_texts(ids[order]), names, supports[order].tolist(), strict=True))

@@ -3,11 +3,7 @@
 import numpy as np
 
 from fcagraph.core.ids import no_tree_node, parse_id
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE, Diagram
-from fcagraph.kernel.index import Index, find_all
-from fcagraph.kernel.lists import named
-from fcagraph.kernel.traversal import attribute_lists, lower_links
+from fcagraph.kernel import NONE, Diagram, Index, Int64s
 from fcagraph.lattice.arrays import id_texts, optional_ids
 from fcagraph.lattice.concept_tree import Row, Walk
 from fcagraph.lattice.definition import Definition
@@ -15,17 +11,17 @@ from fcagraph.lattice.definition import Definition
 
 def start_walk(definition: Definition, diagram: Diagram, index: Index, root: str | None) -> Walk:
     """A walk from the concept with the id `root`, or from the top."""
-    parents, supports = diagram.concepts["parent"], diagram.concepts["support"]
+    parents, supports = diagram.parents, diagram.supports
 
     def children_of(numbers: Int64s) -> Int64s:
-        lower, upper = lower_links(diagram, numbers)
+        lower, upper = diagram.lower_links(numbers)
         children: Int64s = lower[parents[lower] == upper]
         return children
 
     def rows(numbers: Int64s) -> list[Row]:
         ids = id_texts(index.ids[numbers])
         above = optional_ids(np.where(parents[numbers] == NONE, NONE, index.ids[parents[numbers]]))
-        labels = named(attribute_lists(diagram, numbers, False), definition.context.attributes)
+        labels = diagram.labels(numbers).named(definition.context.attributes)
         # Each number stands in this list once for each of its children.
         branches = np.sort(parents[children_of(numbers)])
         degrees = np.searchsorted(branches, numbers, "right") - np.searchsorted(branches, numbers)
@@ -33,10 +29,10 @@ def start_walk(definition: Definition, diagram: Diagram, index: Index, root: str
         return list(zip(*columns, strict=True))
 
     def children(ids: list[str]) -> list[Row]:
-        return rows(children_of(find_all(index, np.array(list(map(int, ids)), np.int64))))
+        return rows(children_of(index.find_all(np.array(list(map(int, ids)), np.int64))))
 
     id = str(definition.top_id if root is None else root)
-    start = find_all(index, np.array([parse_id(id)]))
+    start = index.find_all(np.array([parse_id(id)]))
     if start[0] == NONE:
         if root is not None:
             raise no_tree_node(id)

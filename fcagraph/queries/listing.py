@@ -6,11 +6,7 @@ from operator import and_
 import numpy as np
 
 from fcagraph.analysis.sides import sorted_names
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE, Diagram
-from fcagraph.kernel.index import Index, find_all
-from fcagraph.kernel.lists import named, sums
-from fcagraph.kernel.traversal import attribute_lists, intent_sums, lower_links, top_down
+from fcagraph.kernel import NONE, Diagram, Index, Int64s
 from fcagraph.lattice.build import rows_of
 from fcagraph.lattice.definition import Definition
 from fcagraph.queries.findings import Listed, Rule
@@ -23,11 +19,11 @@ class Listing:
     def __init__(self, definition: Definition, diagram: Diagram, index: Index) -> None:
         self._definition, self._context = definition, definition.context
         self._diagram, self._index = diagram, index
-        numbers = top_down(diagram)
-        order = np.lexsort((index.ids[numbers], -diagram.concepts["support"][numbers]))
+        numbers = diagram.top_down()
+        order = np.lexsort((index.ids[numbers], -diagram.supports[numbers]))
         self._numbers = numbers = numbers[order]
         self._ids = self._with_bottom(index.ids[numbers], int(definition.bottom_id or 0))
-        self._supports = self._with_bottom(diagram.concepts["support"][numbers], 0)
+        self._supports = self._with_bottom(diagram.supports[numbers], 0)
         self._sizes = self._count(list(range(len(self._context.attributes))))
         # Each concept number's position here. The extra entry answers for NONE.
         self._positions = np.full(len(index.ids) + 1, NONE)
@@ -120,19 +116,19 @@ class Listing:
         """How many of these attributes each intent has."""
         ones = np.zeros(len(self._context.attributes), np.int64)
         ones[attributes] = 1
-        counts = intent_sums(self._diagram, self._numbers, ones)[self._numbers]
+        counts = self._diagram.intent_sums(self._numbers, ones)[self._numbers]
         return self._with_bottom(counts, len(attributes))
 
     def _links(self, positions: Int64s) -> tuple[Int64s, Int64s]:
         """Both ends of the links under these concepts, but for those of the empty bottom."""
         numbers = self._numbers[positions[self._supports[positions] > 0]]
-        lower, upper = lower_links(self._diagram, numbers)
+        lower, upper = self._diagram.lower_links(numbers)
         return self._positions[lower], self._positions[upper]
 
     def _intents(self, positions: Int64s) -> list[tuple[str, ...]]:
         held, names = self._supports[positions] > 0, self._context.attributes
-        lists = attribute_lists(self._diagram, self._numbers[positions[held]], True)
-        intents = iter(named(lists, names))
+        lists = self._diagram.intents(self._numbers[positions[held]])
+        intents = iter(lists.named(names))
         return [tuple(next(intents) if it else sorted(names)) for it in held.tolist()]
 
     def _deltas(self, positions: Int64s) -> tuple[Int64s, np.ndarray]:
@@ -152,8 +148,8 @@ class Listing:
     @cached_property
     def _object_concepts(self) -> tuple[Int64s, Int64s]:
         """The positions of the objects' own concepts, ascending, and those objects."""
-        ids = sums(rows_of(self._context), self._definition.hashes)
-        positions = self._positions[find_all(self._index, ids)]
+        ids = rows_of(self._context).sums(self._definition.hashes)
+        positions = self._positions[self._index.find_all(ids)]
         objects = np.argsort(positions)
         return positions[objects], objects
 
@@ -161,7 +157,7 @@ class Listing:
     def _attribute_concepts(self) -> Int64s:
         """An attribute's own concept has it in its label, and has all its objects."""
         labels, holders = (
-            attribute_lists(self._diagram, self._numbers, False),
+            self._diagram.labels(self._numbers),
             self._context.supports,
         )
         labelled = np.repeat(np.arange(len(self._numbers)), np.diff(labels.offsets))

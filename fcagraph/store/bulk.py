@@ -7,10 +7,7 @@ from functools import partial
 import numpy as np
 
 from fcagraph.core.reporting import Progress
-from fcagraph.kernel.compiled import Flags, Int64s
-from fcagraph.kernel.diagram import NONE
-from fcagraph.kernel.index import find_all
-from fcagraph.kernel.lists import lengths, sums
+from fcagraph.kernel import NONE, Flags, Int64s
 from fcagraph.lattice.arrays import LatticeArrays
 from fcagraph.store import leases, nodes
 from fcagraph.store.connection import Connection
@@ -52,7 +49,7 @@ class BulkWriter:
         """Queue every batch. A lane runs its own in order."""
         arrays, definition = self._arrays, self._arrays.definition
         context, concepts = definition.context, arrays.concepts
-        parents, halves = find_all(arrays.by_id, concepts.parents), _halves(arrays)
+        parents, halves = arrays.by_id.find_all(concepts.parents), _halves(arrays)
 
         def links(lane: Executor, after: Future[None], chosen: Int64s) -> Iterator[Future[None]]:
             for part in _slices(len(chosen)):
@@ -63,7 +60,7 @@ class BulkWriter:
         lower = concepts.lower[by_lower]
         sides = halves[lower]
         across = sides != halves[concepts.upper[by_lower]]
-        for numbers in _runs(lengths(concepts.intents)):
+        for numbers in _runs(concepts.intents.lengths()):
             create = partial(nodes.create_concepts, arrays=arrays)
             yield (created := node_lane.submit(self._create, self._concepts, numbers, create))
             span = slice(*np.searchsorted(lower, [numbers[0], numbers[-1] + 1]))
@@ -147,4 +144,4 @@ def _halves(arrays: LatticeArrays) -> Flags:
     intents, count = arrays.concepts.intents, len(arrays.concepts.ids)
     holders = np.bincount(intents.items, minlength=1)
     chosen = np.arange(len(holders)) == np.argmin(abs(holders - count / 2))
-    return sums(intents, chosen.astype(np.int64)) > 0
+    return intents.sums(chosen.astype(np.int64)) > 0

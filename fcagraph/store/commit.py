@@ -3,8 +3,7 @@
 import numpy as np
 
 from fcagraph.edits.propose import Proposal
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE
+from fcagraph.kernel import NONE, Int64s
 from fcagraph.lattice.arrays import id_texts
 from fcagraph.store import nodes
 from fcagraph.store.header import Header

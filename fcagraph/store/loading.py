@@ -11,7 +11,7 @@ from fcagraph.edits.history import FIRST_MARKS, Entry, Head, History, edits_sinc
 from fcagraph.edits.replace import LoadRequest, replacement
 from fcagraph.errors import DamagedError, DuplicateNameError, UnknownNameError
 from fcagraph.formats.overwrite import note_source
-from fcagraph.kernel.diagram import Diagram
+from fcagraph.kernel import Diagram
 from fcagraph.lattice.arrays import whole_lattice
 from fcagraph.lattice.build import construct_or_advise, measure
 from fcagraph.lattice.concepts import Info

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from fcagraph.errors import DamagedError
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.lists import named, take
+from fcagraph.kernel import Int64s
 from fcagraph.lattice.arrays import LatticeArrays, id_texts
 from fcagraph.lattice.definition import Definition
 from fcagraph.store.runner import Runner
@@ -17,12 +16,12 @@ Ends = tuple[Int64s, Int64s]
 
 
 def intents_of(arrays: LatticeArrays, positions: Int64s) -> list[list[str]]:
-    return named(take(arrays.concepts.intents, positions), arrays.definition.context.attributes)
+    return arrays.concepts.intents.take(positions).named(arrays.definition.context.attributes)
 
 
 def labels_of(arrays: LatticeArrays, positions: Int64s) -> list[list[str] | None]:
     """A concept without objects is not in the tree, and has no label."""
-    labels = named(take(arrays.concepts.labels, positions), arrays.definition.context.attributes)
+    labels = arrays.concepts.labels.take(positions).named(arrays.definition.context.attributes)
     supports = arrays.concepts.supports[positions].tolist()
     return [label if support else None for label, support in zip(labels, supports, strict=True)]
 

@@ -17,8 +17,7 @@ from fcagraph.core.reporting import Progress
 from fcagraph.edits import checkpoint
 from fcagraph.edits.history import Entry, Head
 from fcagraph.errors import FcaGraphError, StoreError
-from fcagraph.kernel.diagram import NONE
-from fcagraph.kernel.index import find_all
+from fcagraph.kernel import NONE
 from fcagraph.lattice.arrays import LatticeArrays
 from fcagraph.store import attachments, leases
 from fcagraph.store.bulk import BulkWriter
@@ -58,7 +57,7 @@ class Draft(NamedTuple):
         """The name or id that a node of the previous revision has now, or None if it goes."""
         name, context = self.renamed.get(kind, {}).get(name, name), self.arrays.definition.context
         if kind == "FormalConcept":
-            present = find_all(self.arrays.by_id, np.array([parse_id(name)]))[0] != NONE
+            present = self.arrays.by_id.find_all(np.array([parse_id(name)]))[0] != NONE
         else:
             is_object = kind == "FormalObject"
             present = name in (context.object_numbers if is_object else context.attribute_numbers)

@@ -14,8 +14,7 @@ from fcagraph.core.reporting import Progress
 from fcagraph.core.wording import option
 from fcagraph.edits.history import Entry, Head
 from fcagraph.errors import StoreError
-from fcagraph.kernel.diagram import NONE
-from fcagraph.kernel.index import find_all
+from fcagraph.kernel import NONE
 from fcagraph.lattice.arrays import (
     LatticeArrays,
     batches,
@@ -126,7 +125,7 @@ def _concept_differences(
     seen, done = np.zeros(len(concepts.ids), np.bool_), 0
     records = graph_reads.all_concepts(runner, header.key)
     while batch := list(islice(records, _BATCH)):
-        positions = find_all(arrays.by_id, np.array([parse_id(row.id) for row in batch], np.int64))
+        positions = arrays.by_id.find_all(np.array([parse_id(row.id) for row in batch], np.int64))
         for at in np.flatnonzero(positions == NONE).tolist():
             yield f"concept {batch[at].id} with the intent {batch[at].intent} should not be there"
         batch = [row for row, at in zip(batch, positions.tolist(), strict=True) if at != NONE]

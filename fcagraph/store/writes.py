@@ -6,9 +6,7 @@ import numpy as np
 
 from fcagraph.context.cross_table import CrossTable
 from fcagraph.edits.propose import Proposal
-from fcagraph.kernel.compiled import Int64s
-from fcagraph.kernel.diagram import NONE
-from fcagraph.kernel.index import find_all
+from fcagraph.kernel import NONE, Int64s
 from fcagraph.lattice.arrays import id_texts
 from fcagraph.lattice.definition import Definition
 from fcagraph.store import nodes
@@ -127,7 +125,7 @@ class Writes:
         children = children[after.concepts.parents[children] != NONE]
         # A parent that is not in the table has not changed.
         parents = after.concepts.parents[children]
-        found = find_all(after.by_id, parents)
+        found = after.by_id.find_all(parents)
         parents = np.where(found == NONE, parents, self.concepts(found)[1])
         objects, homes = _housed(delta.objects, after.object_concepts)
         attributes, introducers = _housed(delta.attributes, after.attribute_concepts)

@@ -30,7 +30,7 @@ def test_factors_are_concepts_that_cover_every_cross(hurried, monkeypatch):
     if hurried:
         # The short cuts of large contexts: transposing, and settling for less.
         monkeypatch.setattr(module, "_CHEAP_PAIRS", 0)
-        monkeypatch.setattr("fcagraph.kernel.cover._PATIENCE", 0)
+        monkeypatch.setattr("fcagraph.kernel.cover.factors._PATIENCE", 0)
     for context in small(200) + large():
         whole = cover(context)
         check(context, whole)

@@ -52,7 +52,7 @@ def test_the_ways_for_long_rows_and_for_many_attributes(monkeypatch):
     names = [f"m{number}" for number in range(150)]
     rng = random.Random(1)
     check(Lattice.build(Context({f"g{g}": rng.sample(names, 2) for g in range(200)})))
-    monkeypatch.setattr("fcagraph.kernel.build._LONG_ROWS", 0)
+    monkeypatch.setattr("fcagraph.kernel.addintent.build._LONG_ROWS", 0)
     for seed in range(60):
         lattice = Lattice.build(random_context(seed, *[(None, None), (70, 6)][seed % 2]), seed % 3)
         check(lattice)

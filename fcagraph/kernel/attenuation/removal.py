@@ -13,52 +13,73 @@ from typing import NamedTuple
 import numpy as np
 
 from fcagraph.core.ids import ID_MASK
-from fcagraph.kernel.columns import Columns, is_cover, tree_label
-from fcagraph.kernel.compiled import Int32s, Int64s, jit, tight
-from fcagraph.kernel.diagram import (
+from fcagraph.kernel.compiled import NONE, Flags, Int32s, Int64s, jit, tight
+from fcagraph.kernel.structures.bit_table import BitTable, is_cover, pack_table, tree_label
+from fcagraph.kernel.structures.diagram import (
     CONCEPTS,
-    NONE,
     Diagram,
     add_link,
     drop_link,
     extend_label,
+    read_intent,
+    read_label,
     with_room,
 )
-from fcagraph.kernel.index import Index, find, index_ids, set_id
+from fcagraph.kernel.structures.index import Index, find, set_id
+from fcagraph.kernel.structures.lists import Lists
 
 
 class Removal(NamedTuple):
     """What removals need beside the diagram and its index. Attributes keep their numbers."""
 
-    columns: Columns
+    table: BitTable
     hashes: Int64s
     ranks: Int64s
     introducers: Int32s  # the attribute concept of each attribute, or NONE
     visits: Int32s  # for each concept, the last attribute whose removal touched it
 
 
-def prepare_removal(diagram: Diagram, columns: Columns, hashes: Int64s, ranks: Int64s) -> Removal:
-    visits = np.full(diagram.used[CONCEPTS], NONE, np.int32)
-    return Removal(columns, hashes, ranks, _introducers(diagram, len(hashes)), visits)
+class AttributeRemover:
+    """Removes attributes one by one. The current `diagram` and `index` are its attributes.
 
+    `rows` are the context's rows, and `wanted` flags at least the attributes that occur in the
+    diagram. `hashes` and `ranks` have an entry for each attribute.
+    """
 
-def remove_attribute(
-    diagram: Diagram, index: Index, removal: Removal, attribute: int
-) -> tuple[Diagram, Index, bool]:
-    """Remove the attribute. Returns the two, grown if need be, and whether the leaf rule served."""
-    nodes, only_leaves = _nodes_with(diagram, removal, attribute)
-    if index.free[0] < len(nodes):
-        index = index_ids(index.ids, int(diagram.used[CONCEPTS]), len(nodes)) or index
-    if only_leaves:
-        twins = _leaf_twins(diagram, nodes)
-    else:
-        twins = _branch_twins(index, nodes, int(removal.hashes[attribute]))
-    links, cells = _room_needed(diagram, nodes, twins)
-    diagram = with_room(diagram, 0, links, cells)
-    _relink(diagram, removal, nodes, twins, attribute)
-    rule = leaf_rule if only_leaves else branch_rule
-    rule(diagram, index, removal, nodes, twins, attribute)
-    return diagram, index, only_leaves
+    def __init__(
+        self,
+        diagram: Diagram,
+        index: Index,
+        rows: Lists,
+        wanted: Flags,
+        hashes: Int64s,
+        ranks: Int64s,
+    ) -> None:
+        self.diagram, self.index = diagram, index
+        introducers = _introducers(diagram, len(hashes))
+        visits = np.full(diagram.size, NONE, np.int32)
+        self._removal = Removal(pack_table(rows, wanted), hashes, ranks, introducers, visits)
+
+    def has_nodes(self, attribute: int) -> bool:
+        """Tell whether the attribute was in the tree at the start."""
+        return bool(self._removal.introducers[attribute] != NONE)
+
+    def remove(self, attribute: int) -> bool:
+        """Remove the attribute. Return True if the leaf rule did it, False for the branch rule."""
+        diagram, index, removal = self.diagram, self.index, self._removal
+        nodes, only_leaves = _nodes_with(diagram, removal, attribute)
+        if index.free[0] < len(nodes):
+            index = Index.of(index.ids, diagram.size, len(nodes)) or index
+        if only_leaves:
+            twins = _leaf_twins(diagram, nodes)
+        else:
+            twins = _branch_twins(index, nodes, int(removal.hashes[attribute]))
+        diagram = with_room(diagram, 0, *_room_needed(diagram, nodes, twins, len(removal.ranks)))
+        _relink(diagram, removal, nodes, twins, attribute)
+        rule = leaf_rule if only_leaves else branch_rule
+        rule(diagram, index, removal, nodes, twins, attribute)
+        self.diagram, self.index = diagram, index
+        return only_leaves
 
 
 @jit
@@ -66,17 +87,17 @@ def leaf_rule(
     diagram: Diagram, index: Index, removal: Removal, nodes: Int32s, twins: Int32s, attribute: int
 ) -> None:
     """Algorithm 1: every node of m is a leaf. m leaves their labels, and no node moves."""
+    label = np.empty(len(removal.ranks), np.int32)
     for at, node in enumerate(nodes):
         if twins[at] != NONE:  # Step 1: a leaf that was labelled m alone goes.
             _delete(diagram, index, node)
             continue
         set_id(index, node, (index.ids[node] - removal.hashes[attribute]) & ID_MASK)
-        cell = diagram.concepts[node]["label"]
+        length = read_label(diagram, node, label, 0)
         diagram.concepts[node]["label"] = NONE
-        while cell != NONE:
-            if diagram.cells[cell]["attribute"] != attribute:
-                extend_label(diagram, node, diagram.cells[cell]["attribute"])
-            cell = diagram.cells[cell]["next"]
+        for place in range(length):
+            if label[place] != attribute:
+                extend_label(diagram, node, label[place])
 
 
 @jit
@@ -94,18 +115,18 @@ def branch_rule(
             _delete(diagram, index, node)
     # Step 6: each of the others grows again, under the parent that it now has. Intents are read
     # along the old tree, so nothing moves until all parents are known.
-    ranks, columns = removal.ranks, removal.columns
+    ranks, table = removal.ranks, removal.table
     intent, label = np.empty(len(ranks), np.int32), np.empty(len(ranks), np.int32)
     places = np.empty((len(nodes), 2), np.int32)
     for at, node in enumerate(nodes):
         if twins[at] != NONE:
             continue
         concept = diagram.concepts[node]
-        ranked = intent[: _read_intent(diagram, node, attribute, intent)]
+        ranked = intent[: _intent_without(diagram, node, attribute, intent)]
         _sort_by_rank(ranked, ranks)
         old_label, parent_id = concept["label"], index.ids[node]
         concept["label"] = NONE
-        for member in label[: tree_label(columns, ranked, concept["support"], label)]:
+        for member in label[: tree_label(table, ranked, concept["support"], label)]:
             extend_label(diagram, node, member)
             parent_id = (parent_id - removal.hashes[member]) & ID_MASK
         places[at, 0] = NONE if concept["parent"] == NONE else find(index, parent_id)
@@ -121,13 +142,11 @@ def _introducers(diagram: Diagram, attributes: int) -> Int32s:
     """The attribute concept is the largest node that has the attribute in its label."""
     introducers, largest = np.empty(attributes, np.int32), np.zeros(attributes, np.int32)
     introducers.fill(NONE)
+    label = np.empty(attributes, np.int32)
     for number, concept in enumerate(diagram.concepts[: diagram.used[CONCEPTS]]):
-        cell = concept["label"]
-        while cell != NONE:
-            attribute = diagram.cells[cell]["attribute"]
-            if concept["support"] > largest[attribute]:
-                introducers[attribute], largest[attribute] = number, concept["support"]
-            cell = diagram.cells[cell]["next"]
+        for at in range(read_label(diagram, number, label, 0)):
+            if concept["support"] > largest[label[at]]:
+                introducers[label[at]], largest[label[at]] = number, concept["support"]
     return introducers
 
 
@@ -174,20 +193,18 @@ def _branch_twins(index: Index, nodes: Int32s, attribute_hash: int) -> Int32s:
 
 
 @jit
-def _room_needed(diagram: Diagram, nodes: Int32s, twins: Int32s) -> tuple[int, int]:
+def _room_needed(
+    diagram: Diagram, nodes: Int32s, twins: Int32s, attributes: int
+) -> tuple[int, int]:
     """Upper bounds on the links and the cells that the removal appends."""
     links = cells = 0
+    intent = np.empty(attributes, np.int32)
     for at, node in enumerate(nodes):
         if twins[at] != NONE:
             count = diagram.concepts[node]["count"] + diagram.concepts[twins[at]]["count"]
             links += 4 * count + 4
-            continue
-        while node != NONE:
-            cell = diagram.concepts[node]["label"]
-            while cell != NONE:
-                cells += 1
-                cell = diagram.cells[cell]["next"]
-            node = diagram.concepts[node]["parent"]
+        else:
+            cells += read_intent(diagram, node, intent, 0)
     return links, cells
 
 
@@ -209,25 +226,20 @@ def _relink(
         for place in range(concept["start"], concept["start"] + concept["count"]):
             lower = diagram.links[place]["lower"]
             if visits[lower] == attribute and is_cover(
-                removal.columns,
-                above[: _read_intent(diagram, twin, attribute, above)],
-                below[: _read_intent(diagram, lower, attribute, below)],
+                removal.table,
+                above[: _intent_without(diagram, twin, attribute, above)],
+                below[: _intent_without(diagram, lower, attribute, below)],
                 diagram.concepts[lower]["support"],
             ):
                 add_link(diagram, twin, lower, 0)
 
 
 @tight
-def _read_intent(diagram: Diagram, concept: int, without: int, out: Int32s) -> int:
-    length, node = 0, np.int64(concept)
-    while node != NONE:
-        cell = diagram.concepts[node]["label"]
-        while cell != NONE:
-            if diagram.cells[cell]["attribute"] != without:
-                out[length] = diagram.cells[cell]["attribute"]
-                length += 1
-            cell = diagram.cells[cell]["next"]
-        node = diagram.concepts[node]["parent"]
+def _intent_without(diagram: Diagram, concept: int, without: int, out: Int32s) -> int:
+    length = 0
+    for at in range(read_intent(diagram, concept, out, 0)):
+        attribute = out[length] = out[at]
+        length += attribute != without
     return length
 
 

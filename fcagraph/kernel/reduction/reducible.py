@@ -15,8 +15,8 @@ import numpy as np
 
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.kernel.compiled import Int32s, Int64s, jit, tight
-from fcagraph.kernel.cover import place_of
-from fcagraph.kernel.premises import bit
+from fcagraph.kernel.structures.bits import bit
+from fcagraph.kernel.structures.lists import place_of
 
 
 class Irreducibles(NamedTuple):

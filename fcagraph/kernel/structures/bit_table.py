@@ -5,23 +5,23 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from fcagraph.kernel.bits import add_member, empty_sets, meet, weigh, width_for
 from fcagraph.kernel.compiled import Flags, Int32s, Int64s, Words, jit, tight
-from fcagraph.kernel.lists import Lists
+from fcagraph.kernel.structures.bits import add_member, empty_sets, meet, weigh, width_for
+from fcagraph.kernel.structures.lists import Lists
 
 # The sets that come before the columns: zeros, as the shifts for `weigh`; the rows that count;
 # and the extent being worked on.
 _ZEROS, _ROWS, _EXTENT, _COLUMNS = range(4)
 
 
-class Columns(NamedTuple):
+class BitTable(NamedTuple):
     sets: Words
     starts: Int64s  # where each attribute's column starts in `sets`; 0 reads as an empty column
     width: int
 
 
 @jit
-def pack_columns(rows: Lists, wanted: Flags) -> Columns:
+def pack_table(rows: Lists, wanted: Flags) -> BitTable:
     """Bit sets for the wanted attributes only, since a wide context has no room for all."""
     count = len(rows.offsets) - 1
     width = width_for(count)
@@ -36,67 +36,67 @@ def pack_columns(rows: Lists, wanted: Flags) -> Columns:
         for at in range(rows.offsets[row], rows.offsets[row + 1]):
             start = starts[np.uint32(rows.items[np.uint64(at)])]
             add_member(sets, max(start, _EXTENT * width), row)
-    return Columns(sets, starts, width)
+    return BitTable(sets, starts, width)
 
 
 @tight
-def select_rows(columns: Columns, rows: Int64s) -> None:
+def select_rows(table: BitTable, rows: Int64s) -> None:
     """From now on, let only these rows count."""
-    for word in range(columns.width):
-        columns.sets[_ROWS * columns.width + word] = 0
+    for word in range(table.width):
+        table.sets[_ROWS * table.width + word] = 0
     for row in rows:
-        add_member(columns.sets, _ROWS * columns.width, row)
+        add_member(table.sets, _ROWS * table.width, row)
 
 
 @tight
-def _narrow(columns: Columns, start: int) -> None:
-    sets, extent = columns.sets, _EXTENT * columns.width
-    meet(sets, extent, sets, extent, sets, start, columns.width)
+def _narrow(table: BitTable, start: int) -> None:
+    sets, extent = table.sets, _EXTENT * table.width
+    meet(sets, extent, sets, extent, sets, start, table.width)
 
 
 @tight
-def _count_within(columns: Columns, start: int) -> int:
-    sets, width = columns.sets, columns.width
+def _count_within(table: BitTable, start: int) -> int:
+    sets, width = table.sets, table.width
     return int(weigh(sets, _EXTENT * width, sets, start, sets, _ZEROS, width))
 
 
 @tight
-def _reset(columns: Columns) -> None:
-    sets, width = columns.sets, columns.width
+def _reset(table: BitTable) -> None:
+    sets, width = table.sets, table.width
     meet(sets, _EXTENT * width, sets, _ROWS * width, sets, _ROWS * width, width)
 
 
 @tight
-def derive(columns: Columns, attributes: Int32s) -> int:
+def derive(table: BitTable, attributes: Int32s) -> int:
     """Make the extent of these attributes the current one, and return its size."""
-    _reset(columns)
+    _reset(table)
     for attribute in attributes:
-        _narrow(columns, columns.starts[attribute])
-    return _count_within(columns, _EXTENT * columns.width)
+        _narrow(table, table.starts[attribute])
+    return _count_within(table, _EXTENT * table.width)
 
 
 @tight
-def is_cover(columns: Columns, upper: Int32s, lower: Int32s, lower_support: int) -> bool:
+def is_cover(table: BitTable, upper: Int32s, lower: Int32s, lower_support: int) -> bool:
     """Whether no concept lies between two intents: each attribute between them gives the lower."""
-    upper_support = derive(columns, upper)
+    upper_support = derive(table, upper)
     for attribute in lower:
-        if lower_support < _count_within(columns, columns.starts[attribute]) < upper_support:
+        if lower_support < _count_within(table, table.starts[attribute]) < upper_support:
             return False
     return True
 
 
 @tight
-def tree_label(columns: Columns, ranked: Int32s, support: int, label: Int32s) -> int:
+def tree_label(table: BitTable, ranked: Int32s, support: int, label: Int32s) -> int:
     """Write a concept's tree label to `label`, and return its length.
 
     `ranked` is the intent in attribute order. The parent keeps each attribute in turn that leaves
     it some object outside the concept, and the label is the rest.
     """
-    _reset(columns)
+    _reset(table)
     length = 0
     for attribute in ranked:
-        if _count_within(columns, columns.starts[attribute]) > support:
-            _narrow(columns, columns.starts[attribute])
+        if _count_within(table, table.starts[attribute]) > support:
+            _narrow(table, table.starts[attribute])
         else:
             label[length] = attribute
             length += 1
@@ -104,16 +104,16 @@ def tree_label(columns: Columns, ranked: Int32s, support: int, label: Int32s) ->
 
 
 @tight
-def implied(columns: Columns, rows: Lists, intent: Int32s, seen: Flags, out: Int32s) -> int:
+def implied(table: BitTable, rows: Lists, intent: Int32s, seen: Flags, out: Int32s) -> int:
     """Write to `out` the other attributes that the current extent shares, and return how many.
 
     The extent is that of `intent`, and not empty. `seen` is all False before and after.
     """
-    width, count = columns.width, -1
+    width, count = table.width, -1
     # Neighbouring rows are often alike, so a scattered sample ends most searches at once.
     for step in range(2 * width):
         word = step * 7919 % width if step < width else step - width
-        members = columns.sets[_EXTENT * width + word]
+        members = table.sets[_EXTENT * width + word]
         while members:
             number = word * 64 + np.int64(trailing_zeros(members))
             members = members & (members - np.uint64(1)) if step >= width else np.uint64(0)

@@ -10,8 +10,8 @@ The cost follows the number of intents and pseudo-intents within the limits.
 
 >>> offsets, crosses = np.array([0, 2, 3, 3]), np.array([0, 1, 0], np.int32)  # {0, 1}, {0} and {}
 >>> *_, (basis, _, _) = search_basis(offsets, crosses, np.array([2, 1]), 0, 2)
->>> basis.rules[: basis.used[RULES]].tolist(), basis.cells[:2].tolist()  # 1 implies 0
-([(0, 1, 2, 1)], [1, 0])
+>>> basis.sides().named("ab"), basis.supports.tolist()  # b implies a, for one object
+([['b'], ['a']], [1])
 """
 
 from collections.abc import Iterator
@@ -21,21 +21,20 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from fcagraph.errors import TooLargeError
-from fcagraph.kernel.bits import add_member, empty_sets, meet, weigh, width_for
-from fcagraph.kernel.compiled import Flags, Int32s, Int64s, Records, Words, jit, tight
-from fcagraph.kernel.diagram import NONE, grown
-from fcagraph.kernel.premises import (
+from fcagraph.kernel.basis.premises import (
     CELLS,
     RULES,
     Basis,
-    bit,
     descend,
     empty_basis,
     has_room,
     saturate,
     with_room,
 )
-from fcagraph.kernel.projection import index_rows
+from fcagraph.kernel.compiled import NONE, Flags, Int32s, Int64s, Records, Words, jit, tight
+from fcagraph.kernel.structures.bits import add_member, bit, empty_sets, meet, weigh, width_for
+from fcagraph.kernel.structures.diagram import grown
+from fcagraph.kernel.structures.lists import Lists
 
 # The bit sets for the rows of one attribute may take 2 GiB.
 MAX_WORDS = 1 << 28
@@ -74,9 +73,7 @@ def search_basis(
     yields the basis so far, the number of attributes done and the number of intents met.
     """
     objects, attributes = len(offsets) - 1, len(supports)
-    index = index_rows(
-        offsets, crosses, supports, np.arange(len(supports)), np.zeros(objects, np.bool_)
-    )
+    by_column = Lists(offsets, crosses).transposed(supports, np.arange(attributes))
     common = int(np.count_nonzero(supports == objects))
     columns, members = np.zeros(attributes, np.int64), np.arange(attributes, dtype=np.int32)
     held, state = np.arange(attributes + 1) < common, np.array([0, 1], np.int64)
@@ -89,9 +86,7 @@ def search_basis(
     longest = int(np.diff(offsets).max(initial=0))
 
     for attribute in range(common, attributes if common < max_premise else 0):
-        rows = index.column_rows[
-            index.column_offsets[attribute] : index.column_offsets[attribute + 1]
-        ]
+        rows = by_column.items[by_column.offsets[attribute] : by_column.offsets[attribute + 1]]
         count = _count(offsets, crosses, rows, columns, search.implied, max(threshold, 1))
         width, present = width_for(len(rows)), np.sort(search.implied[:count])
         words = (len(present) + min(longest, len(rows)) + 4) * width

@@ -25,7 +25,7 @@ import numpy as np
 
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.kernel.compiled import Flags, Int32s, Int64s, jit, tight
-from fcagraph.kernel.projection import index_rows
+from fcagraph.kernel.structures.lists import Lists, place_of
 
 # After reading this many crosses for one factor, settle for half of what a stale chain promises.
 _PATIENCE = 1 << 22
@@ -47,10 +47,8 @@ def greedy_factors(
     is the best on offer. `whole_roles` allows the later concepts described above.
     """
     attributes = len(supports)
-    index = index_rows(
-        offsets, crosses, supports, np.arange(len(supports)), np.zeros(len(offsets) - 1, np.bool_)
-    )
-    columns = np.split(index.column_rows, index.column_offsets[1:-1])
+    by_column = Lists(offsets, crosses).transposed(supports, np.arange(attributes))
+    columns = np.split(by_column.items, by_column.offsets[1:-1])
     tallies, live = np.zeros(attributes, np.int64), np.empty(attributes, np.int32)
     rare = whole_roles & (2 * supports < len(offsets))
 
@@ -106,17 +104,6 @@ def _tally(
                 count += 1
             tallies[attribute] += 1 + _UNCOVERED * left[at]
     return count, work
-
-
-@tight
-def place_of(offsets: Int64s, crosses: Int32s, row: int, attribute: int) -> int:
-    """Where in `crosses` the row, which is not empty, has the attribute, or -1."""
-    start, count = offsets[row], offsets[row + 1] - offsets[row]
-    while count > 1:
-        half = count >> 1
-        start += half * (crosses[start + half] <= attribute)
-        count -= half
-    return int(start) if crosses[start] == attribute else -1
 
 
 @jit

@@ -12,10 +12,11 @@ import numpy as np
 from fcagraph.core.limits import MAX_CONCEPTS, max_entries
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.errors import TooLargeError
-from fcagraph.kernel.addintent import CANDIDATE, DEPTH, FRAME, IDLE, Pass, add_intent
-from fcagraph.kernel.compiled import Flags, Int32s, Int64s
-from fcagraph.kernel.diagram import CONCEPTS, NONE, Diagram, empty_diagram, grown, with_room
-from fcagraph.kernel.projection import index_rows, no_projection, project, project_all
+from fcagraph.kernel.addintent.insertion import CANDIDATE, DEPTH, FRAME, IDLE, Pass, add_intent
+from fcagraph.kernel.addintent.projection import no_projection, project, project_all, start_history
+from fcagraph.kernel.compiled import NONE, Flags, Int32s, Int64s
+from fcagraph.kernel.structures.diagram import CONCEPTS, Diagram, grown, with_room
+from fcagraph.kernel.structures.lists import Lists
 
 # Python gets control back after this many concepts, for progress and Ctrl-C.
 _STRIDE = 1 << 14
@@ -50,11 +51,11 @@ def build_diagram(
     threshold = max(1, min(threshold, objects))
     order = order[supports[order] >= threshold]
     flags = np.zeros(objects, np.bool_) if marked is None else marked
-    rows = index_rows(offsets, crosses, supports, order, flags)
+    rows = start_history(Lists(offsets, crosses), supports, order, flags)
     whole = objects <= _FEW_ROWS and len(rows.column_rows) > _LONG_ROWS * objects
     projection = project_all(rows) if whole else no_projection(len(order))
 
-    diagram = with_room(empty_diagram(), 1 << 11, 1 << 14, attributes + (1 << 11))
+    diagram = with_room(Diagram.empty(), 1 << 11, 1 << 14, attributes + (1 << 11))
     diagram.concepts[0] = (0, 0, 1, objects, NONE, NONE)
     diagram.cells["attribute"][:attributes] = np.arange(attributes)
     diagram.cells["next"][:attributes] = NONE

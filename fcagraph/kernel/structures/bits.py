@@ -41,6 +41,11 @@ def add_member(sets: Words, start: int, member: int) -> None:
     sets[start + (member >> 6)] |= np.uint64(1) << np.uint64(member & 63)
 
 
+@tight
+def bit(attribute: int) -> int:
+    return 1 << (attribute & 63)
+
+
 def _call(builder: Any, name: str, result: Any, argument: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [argument])

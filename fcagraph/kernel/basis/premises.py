@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.kernel.compiled import Flags, Int32s, Int64s, Records, tight
-from fcagraph.kernel.diagram import NONE, grown
+from fcagraph.kernel.compiled import NONE, Flags, Int32s, Int64s, Records, tight
+from fcagraph.kernel.structures.bits import bit
+from fcagraph.kernel.structures.diagram import grown
+from fcagraph.kernel.structures.lists import Lists
 
 NODE = np.dtype(
     [
@@ -37,6 +39,22 @@ class Basis(NamedTuple):
     used: Int64s
     stack: Int64s  # scratch, as long as `nodes`
 
+    @property
+    def supports(self) -> Int64s:
+        """The support of each implication found so far."""
+        return self.rules["support"][: self.used[RULES]]
+
+    @property
+    def attribute_count(self) -> int:
+        """The total length of the lists that `sides` gives."""
+        return int(self.used[CELLS])
+
+    def sides(self) -> Lists:
+        """Return the premise and then the conclusion of each implication, in turn."""
+        rules = self.rules[: self.used[RULES]]
+        starts = np.column_stack([rules["start"], rules["middle"]])
+        return Lists(np.append(starts, self.attribute_count), self.cells[: self.attribute_count])
+
 
 def empty_basis() -> Basis:
     root = np.array([(NONE, 0, 0, NONE, 0)], NODE)
@@ -60,11 +78,6 @@ def with_room(basis: Basis, attributes: int) -> Basis:
     nodes, rules, cells = (grown(array, used, used + more + 256) for array, used, more in arrays)
     stack = basis.stack if nodes is basis.nodes else np.empty(len(nodes), np.int64)
     return Basis(nodes, rules, cells, basis.used, stack)
-
-
-@tight
-def bit(attribute: int) -> int:
-    return 1 << (attribute & 63)
 
 
 @tight

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.kernel.compiled import Int32s, Int64s, jit, tight
-from fcagraph.kernel.diagram import NONE
+from fcagraph.kernel.compiled import NONE, Int32s, Int64s, jit, tight
 
 
 class Index(NamedTuple):
@@ -18,12 +17,20 @@ class Index(NamedTuple):
     buckets: Int32s  # concept numbers, or NONE; the length is a power of two
     free: Int64s  # one entry: how many more ids fit before the table is too full to be fast
 
+    @staticmethod
+    def of(ids: Int64s, count: int, room: int = 0) -> "Index | None":
+        """Index the first `count` ids, with room for `room` more. Return None if two are equal."""
+        size = 2 << (count + room).bit_length()
+        index = Index(ids, np.full(size, NONE, np.int32), np.array([size * 2 // 3]))
+        return index if _fill(index, count) else None
 
-def index_ids(ids: Int64s, count: int, room: int = 0) -> Index | None:
-    """Index the first `count` ids, with room for `room` more. None if two are equal."""
-    size = 2 << (count + room).bit_length()
-    index = Index(ids, np.full(size, NONE, np.int32), np.array([size * 2 // 3]))
-    return index if _fill(index, count) else None
+    @jit
+    def find_all(self, ids: Int64s) -> Int64s:
+        """`find` for each id. NONE finds NONE."""
+        concepts = np.empty(len(ids), np.int64)
+        for at, id in enumerate(ids):
+            concepts[at] = NONE if id == NONE else find(self, id)
+        return concepts
 
 
 @jit
@@ -54,12 +61,3 @@ def set_id(index: Index, concept: int, id: int) -> None:
         bucket = (bucket + 1) & mask
     index.buckets[bucket], index.ids[concept] = concept, id
     index.free[0] -= 1
-
-
-@jit
-def find_all(index: Index, ids: Int64s) -> Int64s:
-    """`find` for each id. NONE finds NONE."""
-    concepts = np.empty(len(ids), np.int64)
-    for at, id in enumerate(ids):
-        concepts[at] = NONE if id == NONE else find(index, id)
-    return concepts

@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.kernel.bits import add_member, empty_sets, width_for
 from fcagraph.kernel.compiled import Flags, Int32s, Int64s, Words, jit
+from fcagraph.kernel.structures.bits import add_member, empty_sets, width_for
+from fcagraph.kernel.structures.lists import Lists
 
 # A marked row adds this to a weight, above any count of rows.
 MARK_SHIFT = 32
 _DIGITS = 64
 
 
-class Rows(NamedTuple):
+class RowHistory(NamedTuple):
     """The context by columns, and what the insertions so far have learnt about each row."""
 
     column_offsets: Int64s  # turn t is had by column_rows[column_offsets[t]:column_offsets[t + 1]]
@@ -49,33 +50,18 @@ def no_projection(turns: int) -> Projection:
     )
 
 
-@jit
-def index_rows(
-    offsets: Int64s, crosses: Int32s, supports: Int64s, order: Int64s, marked: Flags
-) -> Rows:
-    """Transpose the columns in `order`. `supports` counts each attribute's crosses."""
-    objects = len(offsets) - 1
-    column_offsets, ends = np.zeros(len(order) + 1, np.int64), np.empty(len(supports), np.int64)
-    ends.fill(-1)
-    for turn, attribute in enumerate(order):
-        ends[attribute] = column_offsets[turn]
-        column_offsets[turn + 1] = column_offsets[turn] + supports[attribute]
-    column_rows = np.empty(column_offsets[-1], np.int32)
-    for row in range(objects):
-        for at in range(offsets[row], offsets[row + 1]):
-            attribute = crosses[at]
-            if ends[attribute] >= 0:
-                column_rows[ends[attribute]] = row
-                ends[attribute] += 1
-    seen = np.empty(len(crosses), np.int32)
-    filled, classes = np.zeros(objects, np.int32), np.zeros(objects, np.int32)
-    splits = np.zeros(len(column_rows) + 2, np.int32)
+def start_history(rows: Lists, supports: Int64s, order: Int64s, marked: Flags) -> RowHistory:
+    """Return the history before the first turn, when all the rows are in one class."""
+    columns = rows.transposed(supports, order)
+    seen = np.empty(len(rows.items), np.int32)
+    filled, classes = np.zeros(rows.size, np.int32), np.zeros(rows.size, np.int32)
+    splits = np.zeros(len(columns.items) + 2, np.int32)
     splits[-1] = 1
-    return Rows(column_offsets, column_rows, offsets, seen, filled, classes, splits, marked)
+    return RowHistory(*columns, rows.offsets, seen, filled, classes, splits, marked)
 
 
 @jit
-def project(rows: Rows, last: Projection, turn: int) -> Projection:
+def project(rows: RowHistory, last: Projection, turn: int) -> Projection:
     """Pack the rows that have this turn's attribute. Takes over the `columns` of the last turn."""
     offsets, seen, filled, columns = rows.offsets, rows.seen, rows.filled, last.columns
     for earlier in last.present:
@@ -121,7 +107,7 @@ def project(rows: Rows, last: Projection, turn: int) -> Projection:
 
 
 @jit
-def _split_classes(rows: Rows, turn: int) -> tuple[Int64s, Int32s]:
+def _split_classes(rows: RowHistory, turn: int) -> tuple[Int64s, Int32s]:
     """Record which rows have this turn's attribute. Gives each class's weight, and a row of it."""
     splits, filled = rows.splits, rows.filled
     first, last = rows.column_offsets[turn], rows.column_offsets[turn + 1]
@@ -158,7 +144,7 @@ def _ascending(turns: Int32s, columns: Int64s) -> Int32s:
 
 
 @jit
-def project_all(rows: Rows) -> Projection:
+def project_all(rows: RowHistory) -> Projection:
     """All rows as they are, for every turn: for few, long rows, which are slow to pack anew.
 
     Before a turn, copy its column to the stack.

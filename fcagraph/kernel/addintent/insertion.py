@@ -23,10 +23,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.kernel.bits import meet, weigh
+from fcagraph.kernel.addintent.projection import MARK_SHIFT, Projection
 from fcagraph.kernel.compiled import Int32s, Int64s, Records, signed, tight
-from fcagraph.kernel.diagram import CONCEPTS, LINKS, Diagram, add_concept, add_link, extend_label
-from fcagraph.kernel.projection import MARK_SHIFT, Projection
+from fcagraph.kernel.structures.bits import meet, weigh
+from fcagraph.kernel.structures.diagram import (
+    CONCEPTS,
+    LINKS,
+    Diagram,
+    add_concept,
+    add_link,
+    extend_label,
+)
 
 # A lower neighbour of a generator with a share of E. `weight` is 0 once it is found not maximal.
 CANDIDATE = np.dtype([("concept", np.uint32), ("turn", np.uint32), ("weight", np.int64)])

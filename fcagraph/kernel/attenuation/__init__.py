@@ -1,0 +1,1 @@
+"""The two halves of attenuation: measuring coupling, and removing an attribute."""

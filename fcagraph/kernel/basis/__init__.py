@@ -1,0 +1,1 @@
+"""The search for the Duquenne-Guigues basis of implications."""

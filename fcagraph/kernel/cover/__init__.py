@@ -1,0 +1,1 @@
+"""The search for a few concepts that together cover all the crosses."""

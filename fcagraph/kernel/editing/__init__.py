@@ -1,0 +1,1 @@
+"""The two halves of an edit: finding what changes, and writing that into a diagram."""

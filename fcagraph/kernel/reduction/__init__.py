@@ -1,0 +1,1 @@
+"""The search for rows and columns that follow from others."""
