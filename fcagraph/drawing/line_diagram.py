@@ -1,122 +1,223 @@
-"""The line diagram: attributes above each node, objects below, and its support inside."""
+"""Draw a line diagram, with attributes above each node, objects below it and its support inside."""
 
 from functools import reduce
 from operator import and_, or_
+from typing import NamedTuple
 
 import numpy as np
 
 from fcagraph.context.cross_table import CrossTable
-from fcagraph.drawing.canvas import ATTRIBUTE, FAINT, GREY, INK, LINE, MARK, OBJECT, Canvas, measure
-from fcagraph.drawing.labels import list_text
+from fcagraph.drawing.canvas import (
+    ATTRIBUTE,
+    FAINT,
+    GREY,
+    INK,
+    LINE,
+    MARK,
+    OBJECT,
+    Canvas,
+    Points,
+    measure,
+)
+from fcagraph.drawing.labels import WIDTH, list_text
 from fcagraph.drawing.placement import arrange, route
 from fcagraph.drawing.selection import Part
 from fcagraph.kernel import Flags, Int32s, Int64s
 
+# This is the height of a node, and its least width, in points.
 _NODE = 19
 # No label or tooltip has room for more names than this.
 _MOST_NAMES = 40
 _PALE = "#98a1ad"
+# The room for a list of names is given as a number of lines and their width in characters.
+_Room = tuple[int, int]
+_TOOLTIP: _Room = 6, 60
+
+
+class _Order(NamedTuple):
+    """The concepts in the picture, which are called nodes here, and how they are ordered."""
+
+    context: CrossTable
+    attributes: Int32s  # the attribute that each column of `intents` stands for
+    intents: Flags  # a row for each node
+    extents: list[int]  # each node's objects, as the bits of an integer
+    above: Flags  # whether the node of the row lies strictly above that of the column
+    links: Int64s  # a row (upper, lower) for each line
+
+    def attribute_text(self, row: Flags, room: _Room) -> str:
+        """List the attributes that a row like those of `intents` flags."""
+        numbers = np.sort(self.attributes[row])
+        # If the list may be cut, the rarest attributes come first, since they say the most.
+        if len(numbers) > room[0]:
+            numbers = numbers[np.argsort(self.context.supports[numbers], kind="stable")]
+        names = [self.context.attributes[it] for it in numbers[:_MOST_NAMES]]
+        return list_text(names, len(numbers), *room)
+
+    def object_text(self, bits: int, room: _Room) -> str:
+        names = [self.context.objects[it] for it in _first_bits(bits)]
+        return list_text(names, bits.bit_count(), *room)
+
+    def tooltip(self, node: int) -> str:
+        attributes = self.attribute_text(self.intents[node], _TOOLTIP)
+        return f"{attributes}\n\n{self.object_text(self.extents[node], _TOOLTIP)}".strip()
+
+
+class _Layout(NamedTuple):
+    """What is written above, inside and below each node, how large that is, and where it goes."""
+
+    tops: list[str]
+    counts: list[str]
+    bottoms: list[str]
+    top_sizes: Points
+    node_widths: Points
+    bottom_sizes: Points
+    centres: Points
+
+
+class _Highlight(NamedTuple):
+    marked: Flags  # the node that the user asked to highlight, if any
+    lit: Flags  # that node, and all those above and below it
+    faded: Flags  # the other nodes, if there is a highlight at all
 
 
 def line_diagram(part: Part, full: bool) -> Canvas:
-    table, positions = part.arrays, part.positions
-    context = table.definition.context
-    lists = table.concepts.intents.take(positions)
-    used, columns = np.unique(lists.items, return_inverse=True)
-    intents = np.zeros((len(positions), len(used)), np.bool_)
-    intents[lists.list_numbers(), columns] = True
-    above = _inclusion(intents)
-    links = np.argwhere(above & ~_product(above, above))
-    extents = _extents(context, used, intents, table.concepts.supports[positions])
+    """Draw these concepts. With `full`, each node has its whole intent and extent as labels."""
+    order = _order_of(part)
+    objects = order.extents if full else _own_objects(part, order)
+    layout = _lay_out(part, order, objects, full)
+    marked = part.positions == part.marked
+    lit = marked | order.above[marked].any(axis=0) | order.above[:, marked].any(axis=1)
+    highlight = _Highlight(marked, lit, ~lit & marked.any())
+    covers = _covers(part, order.links)
 
-    # A neighbourhood repeats the names from beyond its rim, so that the legend holds for it too.
-    # Its centre has all its attributes, to be known by.
-    own = intents & ~_product(above.T & (positions != part.centre)[:, None], intents)
-    if full:
-        objects = extents
-    elif part.centre is not None:
-        lowers = (links[links[:, 0] == node, 1].tolist() for node in range(len(positions)))
-        objects = [
-            extent & ~reduce(or_, (extents[it] for it in below), 0)
-            for extent, below in zip(extents, lowers, strict=True)
-        ]
-    else:
-        objects = [_bits(table.object_concepts == at) for at in positions]
-
-    def attribute_text(row: Flags, lines: int, width: int = 20) -> str:
-        numbers = np.sort(used[row])
-        # Where the list may be cut, the rarest attributes say most.
-        if len(numbers) > lines:
-            numbers = numbers[np.argsort(context.supports[numbers], kind="stable")]
-        names = [context.attributes[it] for it in numbers[:_MOST_NAMES]]
-        return list_text(names, len(numbers), lines, width)
-
-    def object_text(bits: int, lines: int, width: int = 20) -> str:
-        names = [context.objects[it] for it in _first_bits(bits)]
-        return list_text(names, bits.bit_count(), lines, width)
-
-    tops = [attribute_text(row, 4 if full else 3) for row in (intents if full else own)]
-    # Where most objects go unnamed, a taste of the others will do.
-    room = (3, 20) if full else (1, 12) if part.note and part.centre is None else (2, 20)
-    bottoms = [object_text(bits, *room) for bits in objects]
-    counts = [f"{it:,}" for it in table.concepts.supports[positions].tolist()]
-    top_sizes, bottom_sizes = measure(tops), measure(bottoms)
-    node_widths = np.array([max(_NODE, 5 * len(it) + 8) for it in counts], float)
-    widths = np.max([top_sizes[:, 0], bottom_sizes[:, 0], node_widths], axis=0)
-    centres = arrange(links, widths, top_sizes[:, 1] + _NODE / 2, bottom_sizes[:, 1] + _NODE / 2)
-
-    marked = positions == part.marked
-    lit = marked | above[marked].any(axis=0) | above[:, marked].any(axis=1)
-    faded = ~lit & marked.any()
-    covers = _covers(part, links)
     note = part.note
     if not covers.all():
         note += " A dashed line passes concepts that are left out."
-    if not full and sum(map(int.bit_count, objects)) < len(context.objects) and part.centre is None:
+    named = sum(map(int.bit_count, objects))
+    if not full and part.centre is None and named < len(order.context.objects):
         note += " Objects that belong further down are counted, but not named."
-    canvas = Canvas(note.strip())
 
-    for at in np.argsort(lit[links].all(axis=1), kind="stable"):
-        ends = links[at]
+    canvas = Canvas(note.strip())
+    _draw_lines(canvas, layout, highlight, order.links, covers)
+    for node, position in enumerate(part.positions.tolist()):
+        _draw_labels(canvas, layout, highlight, node)
+        _draw_node(canvas, layout, highlight, node, order.tooltip(node), position == part.centre)
+    _draw_legend(canvas, full)
+    return canvas
+
+
+def _order_of(part: Part) -> _Order:
+    context, concepts = part.arrays.definition.context, part.arrays.concepts
+    lists = concepts.intents.take(part.positions)
+    attributes, columns = np.unique(lists.items, return_inverse=True)
+    intents = np.zeros((lists.size, len(attributes)), np.bool_)
+    intents[lists.list_numbers(), columns] = True
+    extents = _extents(context, attributes, intents, concepts.supports[part.positions])
+    above = _inclusion(intents)
+    links = np.argwhere(above & ~_product(above, above))
+    return _Order(context, attributes, intents, extents, above, links)
+
+
+def _own_attributes(part: Part, order: _Order) -> Flags:
+    """Flag the attributes that each node has and no node above it has.
+
+    The centre of a neighbourhood keeps all its attributes, so that the reader can recognise it.
+    """
+    inherits = order.above.T & (part.positions != part.centre)[:, None]
+    return order.intents & ~_product(inherits, order.intents)
+
+
+def _own_objects(part: Part, order: _Order) -> list[int]:
+    """Return the objects to name under each node, as bits.
+
+    A neighbourhood also names the objects from beyond its rim, so that the legend holds for it.
+    """
+    if part.centre is None:
+        return [_bits(part.arrays.object_concepts == at) for at in part.positions]
+    upper, lower = order.links.T
+    return [
+        extent & ~reduce(or_, (order.extents[it] for it in lower[upper == node]), 0)
+        for node, extent in enumerate(order.extents)
+    ]
+
+
+def _lay_out(part: Part, order: _Order, objects: list[int], full: bool) -> _Layout:
+    if full:
+        attributes, top_room, bottom_room = order.intents, (4, WIDTH), (3, WIDTH)
+    else:
+        # A picture that is cut leaves most objects unnamed, so a few of the others are enough.
+        is_cut = part.note and part.centre is None
+        attributes, top_room = _own_attributes(part, order), (3, WIDTH)
+        bottom_room = (1, 12) if is_cut else (2, WIDTH)
+    tops = [order.attribute_text(row, top_room) for row in attributes]
+    bottoms = [order.object_text(bits, bottom_room) for bits in objects]
+    counts = [f"{it:,}" for it in part.arrays.concepts.supports[part.positions].tolist()]
+
+    top_sizes, bottom_sizes = measure(tops), measure(bottoms)
+    node_widths = np.array([max(_NODE, 5 * len(it) + 8) for it in counts], float)
+    widths = np.max([top_sizes[:, 0], bottom_sizes[:, 0], node_widths], axis=0)
+    above, below = top_sizes[:, 1] + _NODE / 2, bottom_sizes[:, 1] + _NODE / 2
+    centres = arrange(order.links, widths, above, below)
+    return _Layout(tops, counts, bottoms, top_sizes, node_widths, bottom_sizes, centres)
+
+
+def _draw_lines(
+    canvas: Canvas, layout: _Layout, highlight: _Highlight, links: Int64s, covers: Flags
+) -> None:
+    """Draw the highlighted lines last, so that they lie on top of the others."""
+    centres, lit = layout.centres, highlight.lit[links[:, 0]] & highlight.lit[links[:, 1]]
+    for at in np.argsort(lit, kind="stable"):
+        upper, lower = links[at]
         canvas.line(
-            route(centres[ends[0]], centres[ends[1]], centres, node_widths / 2),
-            color=MARK if lit[ends].all() else FAINT if marked.any() else LINE,
-            penwidth=1.5 if lit[ends].all() else 0.9,
+            route(centres[upper], centres[lower], centres, layout.node_widths / 2),
+            color=MARK if lit[at] else FAINT if highlight.marked.any() else LINE,
+            penwidth=1.5 if lit[at] else 0.9,
             style="solid" if covers[at] else "dashed",
             **{"class": "link"},
         )
-    for node, (x, y) in enumerate(centres):
-        for kind, text, size, side, colour in (
-            ("attributes", tops[node], top_sizes[node], 1, ATTRIBUTE),
-            ("objects", bottoms[node], bottom_sizes[node], -1, OBJECT),
-        ):
-            if text:
-                canvas.shape(
-                    (x, y + side * (_NODE + size[1] + 5) / 2),
-                    size,
-                    text,
-                    style="filled,rounded",
-                    fillcolor="#ffffffb8",
-                    penwidth=0,
-                    fontcolor=_PALE if faded[node] else colour,
-                    **{"class": kind},
-                )
-        rings = [5, 0] if positions[node] == part.centre else [0]
-        for ring in rings:
+
+
+def _draw_labels(canvas: Canvas, layout: _Layout, highlight: _Highlight, node: int) -> None:
+    x, y = layout.centres[node]
+    for kind, text, size, side, colour in (
+        ("attributes", layout.tops[node], layout.top_sizes[node], 1, ATTRIBUTE),
+        ("objects", layout.bottoms[node], layout.bottom_sizes[node], -1, OBJECT),
+    ):
+        if text:
             canvas.shape(
-                (x, y),
-                (node_widths[node] + ring, _NODE + ring),
-                "" if ring else counts[node],
-                shape="ellipse",
-                style="filled",
-                fontsize=8.5,
-                fillcolor=MARK if marked[node] else "#ffe8d9" if lit[node] else "#eef2f7",
-                fontcolor="white" if marked[node] else _PALE if faded[node] else INK,
-                color=MARK if lit[node] else FAINT if faded[node] else INK if rings[1:] else GREY,
-                tooltip=f"{attribute_text(intents[node], 6, 60)}\n\n"
-                f"{object_text(extents[node], 6, 60)}".strip(),
-                **{"class": "ring" if ring else "marked" if marked[node] else "concept"},
+                (x, y + side * (_NODE + size[1] + 5) / 2),
+                size,
+                text,
+                style="filled,rounded",
+                fillcolor="#ffffffb8",
+                penwidth=0,
+                fontcolor=_PALE if highlight.faded[node] else colour,
+                **{"class": kind},
             )
+
+
+def _draw_node(
+    canvas: Canvas, layout: _Layout, highlight: _Highlight, node: int, tooltip: str, ringed: bool
+) -> None:
+    """Draw a node with its support inside. A ring is a larger, empty node that lies under it."""
+    marked, lit, faded = (flags[node] for flags in highlight)
+    for ring in [5, 0] if ringed else [0]:
+        canvas.shape(
+            layout.centres[node],
+            (layout.node_widths[node] + ring, _NODE + ring),
+            "" if ring else layout.counts[node],
+            shape="ellipse",
+            style="filled",
+            fontsize=8.5,
+            fillcolor=MARK if marked else "#ffe8d9" if lit else "#eef2f7",
+            fontcolor="white" if marked else _PALE if faded else INK,
+            color=MARK if lit else FAINT if faded else INK if ringed else GREY,
+            tooltip=tooltip,
+            **{"class": "ring" if ring else "marked" if marked else "concept"},
+        )
+
+
+def _draw_legend(canvas: Canvas, full: bool) -> None:
     reach = "written" if full else "at or"
     canvas.caption(
         [
@@ -127,20 +228,20 @@ def line_diagram(part: Part, full: bool) -> Canvas:
             ("which its number counts.", {}),
         ]
     )
-    return canvas
 
 
 def _product(left: Flags, right: Flags) -> Flags:
+    """Multiply two Boolean matrices. Floats are used because NumPy multiplies them fastest."""
     return np.asarray(left.astype(np.float32) @ right.astype(np.float32) > 0)
 
 
 def _inclusion(intents: Flags) -> Flags:
-    """Whether the concept of the row lies strictly above that of the column."""
+    """Tell, for each pair, whether the row's concept lies strictly above the column's."""
     return ~_product(intents, ~intents.T) & ~np.eye(len(intents), dtype=np.bool_)
 
 
 def _covers(part: Part, links: Int64s) -> Flags:
-    """Which lines are cover links of the whole lattice too."""
+    """Flag the lines that are links of the whole lattice too, and so pass no hidden concept."""
     concepts, ends = part.arrays.concepts, part.positions[links]
     drawn = np.isin(concepts.lower, part.positions, kind="table")
     return np.isin(
@@ -151,7 +252,7 @@ def _covers(part: Part, links: Int64s) -> Flags:
 def _extents(
     context: CrossTable, attributes: Int32s, intents: Flags, supports: Int64s
 ) -> list[int]:
-    """Each concept's objects, as bits. `attributes` numbers the columns of `intents`."""
+    """Return each concept's objects, as bits. `attributes` names the columns of `intents`."""
     holders = context.cross_objects[np.argsort(context.crosses, kind="stable")]
     ends, columns = np.cumsum(context.supports), {}
     for column in np.flatnonzero(intents[supports > 0].any(axis=0)):

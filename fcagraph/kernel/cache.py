@@ -1,4 +1,4 @@
-"""The cache of machine code, keyed on all that is compiled in.
+"""Keep machine code on disk, and compile again when anything that went into it has changed.
 
 Numba stamps a function's machine code with that function's own file. But the code also holds the
 functions that it calls and the constants that it reads, which may have changed in other files.
@@ -18,12 +18,13 @@ from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 
 _KERNEL = Path(__file__).parent
 _ROOT = _KERNEL.parents[1]
-# Reading the imports with `ast` would slow every start. Ruff forbids relative ones.
+# Reading the imports with `ast` would slow every start, so a pattern finds them. It misses relative
+# imports, which Ruff forbids.
 _IMPORT = re.compile(r"^ *(?:from|import) (fcagraph[\w.]*)(?: import (\([^)]*\)|.*))?", re.M)
 
 
 def _imported_files(source: str) -> Iterator[Path]:
-    """The modules of fcagraph that this source text takes names from."""
+    """Yield the files of the fcagraph modules that this source text imports from."""
     for module, names in _IMPORT.findall(source):
         path = _ROOT.joinpath(*module.split("."))
         if not path.is_dir():
@@ -36,21 +37,23 @@ def _imported_files(source: str) -> Iterator[Path]:
 
 
 def _fingerprint() -> str:
-    """A hash of the kernel's source, of all that it imports from fcagraph, and of the compiler."""
+    """Hash the kernel's source, all that it imports from fcagraph, and the compiler's settings."""
     sources: dict[Path, str] = {}
     waiting = list(_KERNEL.rglob("*.py"))
     while waiting:
         if (file := waiting.pop()) not in sources and file.is_file():
             sources[file] = file.read_text(encoding="utf-8")
             waiting.extend(_imported_files(sources[file]))
-    digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
+    # Code that checks array bounds must never be taken for code that does not, or the reverse.
+    compiler = numba.__version__, np.__version__, bool(numba.config.BOUNDSCHECK)
+    digest = hashlib.sha256(repr(compiler).encode())
     for file in sorted(sources):
         digest.update(f"\0{file.relative_to(_ROOT)}\0{sources[file]}".encode())
     return digest.hexdigest()[:16]
 
 
 def _writable_folder() -> Path | None:
-    """Numba's choice for this file: NUMBA_CACHE_DIR, __pycache__, or the user's cache."""
+    """Return the folder that Numba picks: NUMBA_CACHE_DIR, __pycache__, or the user's cache."""
     try:
         return Path(FunctionCache(_writable_folder).cache_path)
     except RuntimeError:
@@ -81,7 +84,7 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
 
 
 def cache_for(function: Callable[..., Any]) -> Any:
-    """Numba's cache object for a function of the kernel. It keeps nothing if it cannot write."""
+    """Return the cache for a function of the kernel. It keeps nothing if no folder is writable."""
     with suppress(RuntimeError):  # Numba also wants a writable folder for the function's own file.
         if FOLDER:
             return _KernelCache(function, FOLDER)

@@ -1,4 +1,4 @@
-"""Compilation: cached on disk, and announced when it happens."""
+"""The decorators that compile the kernel, keep its machine code, and tell the user of the wait."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -22,7 +22,8 @@ Records = NDArray[Any]
 # This stands for a missing concept, attribute or position wherever a number is expected.
 NONE = -1
 
-# Numba's `int` keeps an unsigned field unsigned, and mixing the two kinds gives floats.
+# In Numba, `int` keeps an unsigned number unsigned, and arithmetic that mixes signed and unsigned
+# numbers gives floats. Converting with `signed` avoids that.
 signed = cast(Callable[[Any], int], np.int64)
 
 

@@ -1,10 +1,46 @@
 """Build a lattice by one AddIntent insertion for each attribute.
 
->>> import numpy as np
->>> offsets, crosses = np.array([0, 2, 3]), np.array([0, 1, 0], np.int32)  # rows {0, 1} and {0}
->>> diagram = build_diagram(offsets, crosses, np.array([2, 1]), np.array([0, 1]))
->>> diagram.concepts[: diagram.used[CONCEPTS]]["support"].tolist()
-[2, 1]
+Take three animals, and insert the attributes in the order flies, hunts, swims:
+
+            flies  hunts  swims
+    owl       x      x
+    duck      x             x
+    shark            x      x
+
+>>> rows, names = Lists.of([[0, 1], [0, 2], [1, 2]]), ["flies", "hunts", "swims"]
+>>> def show(*order):
+...     diagram = build_diagram(*rows, np.array([2, 2, 2]), np.array(order))
+...     for number, intent in enumerate(diagram.intents(np.arange(diagram.size)).named(names)):
+...         lower, _ = diagram.lower_links(np.array([number]))
+...         print(number, intent, "support", diagram.supports[number], "above", lower.tolist())
+
+The lattice starts as the top alone. The top generates a new concept for the two that fly.
+
+>>> show(0)
+0 [] support 3 above [1]
+1 ['flies'] support 2 above []
+
+The owl and the shark hunt. No concept has that extent, so the top is a generator again. Its lower
+neighbour shares only the owl with the hunters, so a recursive call first creates the owl's concept,
+which then lies under the hunters' concept too.
+
+>>> show(0, 1)
+0 [] support 3 above [1, 3]
+1 ['flies'] support 2 above [2]
+2 ['flies', 'hunts'] support 1 above []
+3 ['hunts'] support 2 above [2]
+
+Inserting "swims" makes three more in the same way. No animal has all three attributes, and a
+diagram never holds a concept without objects.
+
+>>> show(0, 1, 2)
+0 [] support 3 above [1, 3, 6]
+1 ['flies'] support 2 above [2, 4]
+2 ['flies', 'hunts'] support 1 above []
+3 ['hunts'] support 2 above [2, 5]
+4 ['flies', 'swims'] support 1 above []
+5 ['hunts', 'swims'] support 1 above []
+6 ['swims'] support 2 above [4, 5]
 """
 
 import numpy as np
@@ -15,12 +51,13 @@ from fcagraph.errors import TooLargeError
 from fcagraph.kernel.addintent.insertion import CANDIDATE, DEPTH, FRAME, IDLE, Pass, add_intent
 from fcagraph.kernel.addintent.projection import no_projection, project, project_all, start_history
 from fcagraph.kernel.compiled import NONE, Flags, Int32s, Int64s
-from fcagraph.kernel.structures.diagram import CONCEPTS, Diagram, grown, with_room
+from fcagraph.kernel.structures.diagram import Diagram, grown, with_room
 from fcagraph.kernel.structures.lists import Lists
 
 # Python gets control back after this many concepts, for progress and Ctrl-C.
 _STRIDE = 1 << 14
-# Packing the rows anew for each attribute costs the square of their length.
+# Packing the rows anew for each attribute costs the square of their length. So a context with few
+# rows that are long on average is packed once, as a whole.
 _FEW_ROWS, _LONG_ROWS = 8192, 200
 
 
@@ -34,12 +71,12 @@ def build_diagram(
     max_concepts: int = MAX_CONCEPTS,
     progress: Progress = silent,
 ) -> Diagram:
-    """The top, which is concept 0, and the concepts with at least `threshold` objects.
+    """Build the top, which is concept 0, and the concepts with at least `threshold` objects.
 
     Parameters
     ----------
     offsets, crosses
-        The rows, as in `Context`.
+        The rows, as in `CrossTable`.
     supports
         The number of crosses of each attribute.
     order
@@ -79,7 +116,7 @@ def build_diagram(
             finished = add_intent(
                 diagram, work, projection, attribute, turn, threshold, marks, pause_at
             )
-            if diagram.used[CONCEPTS] > max_concepts:
+            if diagram.size > max_concepts:
                 raise TooLargeError(f"The lattice has more than {max_concepts:,} concepts.")
             if links + cells > limit:
                 raise TooLargeError(f"The lattice has more than {limit:,} links and labels.")
@@ -89,7 +126,7 @@ def build_diagram(
 
 def _make_room(diagram: Diagram, work: Pass, attributes: int) -> tuple[Diagram, Pass]:
     """Grow whatever `add_intent` may have paused for."""
-    concepts = int(diagram.used[CONCEPTS])
+    concepts = diagram.size
     diagram = with_room(diagram, 1 << 10, 4 * attributes + (1 << 12), concepts)
     taken = 0 if work.state[DEPTH] == IDLE else int(work.frames[work.state[DEPTH]]["end"])
     candidates = grown(work.candidates, taken, taken + attributes + 64)

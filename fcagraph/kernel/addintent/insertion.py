@@ -1,22 +1,25 @@
-"""AddIntent: van der Merwe, Obiedkov and Kourie, "AddIntent: A New Incremental Algorithm for
-Constructing Concept Lattices" (2004).
+"""One insertion of AddIntent, from van der Merwe, Obiedkov and Kourie, "AddIntent: A New
+Incremental Algorithm for Constructing Concept Lattices" (2004).
 
-This is the algorithm's dual: it inserts an attribute m with objects E, and walks down from the top
-where the paper walks up from the bottom. Supports are then final when a concept is created, so an
-iceberg never builds what lies below its threshold.
+docs/addintent.md has the same algorithm in thirty lines of sets, and `build.py` has an example.
 
-A concept is *modified* if its extent lies within E: it gains m. It is a *generator* if it is the
-lowest concept with its share of E: that share becomes a new concept just under it. The lower
-neighbours of the new concept are the maximal shares of the generator's lower neighbours.
+This is the dual of the paper's algorithm. It inserts an attribute m with the objects E, and walks
+down from the top, where the paper inserts an object and walks up from the bottom. A concept's
+support is then final when it is created, so an iceberg never builds what lies below its threshold.
 
-Departures from the paper: the recursion is a loop over an explicit stack, each generator is
-remembered for the rest of the insertion, and a share that is not maximal is dropped before the
-recursive call rather than after. An insertion costs one intersection for each link under a
-generator, plus the tests for maximality.
+A concept's *share* is the part of its extent that lies in E. A concept is *modified* if its share
+is its whole extent, and then it gains m. Otherwise it is a *generator* if it is the lowest concept
+with that share, and then the share becomes a new concept just under it. The lower neighbours of the
+new concept are the maximal shares of the generator's lower neighbours.
 
-Attributes arrive in the tree's attribute order, which makes the concept tree a by-product. A
-generator holds every earlier attribute of its new concept, so it is that concept's tree parent,
-and a parent changes only when a new concept steps in between.
+The code departs from the paper in three ways. The recursion is a loop over an explicit stack, so
+that it can pause. Each generator is remembered for the rest of the insertion. A share that is not
+maximal is dropped before the recursive call rather than after it. An insertion costs one
+intersection for each link under a generator, plus the tests for maximality.
+
+Attributes arrive in the tree's attribute order, so the concept tree comes for free. A generator has
+every earlier attribute of its new concept, which makes it that concept's tree parent. A parent
+changes only when a new concept steps in between.
 """
 
 from typing import NamedTuple
@@ -35,13 +38,16 @@ from fcagraph.kernel.structures.diagram import (
     extend_label,
 )
 
-# A lower neighbour of a generator with a share of E. `weight` is 0 once it is found not maximal.
+# A candidate is a lower neighbour of a generator that has a share of E. Its `weight` is the size of
+# that share, and is set to 0 if the share turns out not to be maximal.
 CANDIDATE = np.dtype([("concept", np.uint32), ("turn", np.uint32), ("weight", np.int64)])
-# A pending call. Its candidates are `first` to `end`, and `next` is the one to resolve.
+# A frame is a call of AddIntent that has not returned yet. Its candidates run from `first` to
+# `end`, and `next` is the one to work on.
 FRAME = np.dtype([(name, np.int64) for name in ("generator", "weight", "first", "next", "end")])
 
 DEPTH, OLD_CONCEPTS, MODIFIED = range(3)
 IDLE = -1
+# This masks the number of rows out of a weight, which also counts the marked rows.
 _ROWS = (1 << MARK_SHIFT) - 1
 # Most new concepts never become generators, so they get little room for more links.
 _SPARE_LINKS = 2
@@ -55,8 +61,9 @@ class Pass(NamedTuple):
     state: Int64s  # by DEPTH (IDLE between insertions), OLD_CONCEPTS and MODIFIED
     frames: Records
     candidates: Records
-    # For each concept, the new concept that it generated, or ~m if it was modified by m. Entries
-    # of earlier insertions need no clearing: they name older concepts and other attributes.
+    # For each concept, this holds the new concept that it generated, or ~m if m modified it.
+    # Entries from earlier insertions need no clearing, since they name older concepts and other
+    # attributes.
     images: Int32s
     modified: Int32s  # the first state[MODIFIED] entries are the concepts that gained m
 
@@ -72,10 +79,11 @@ def add_intent(
     marks: int,
     pause_at: int,
 ) -> bool:
-    """Insert `attribute`, or go on inserting it. Mutates `diagram`, `work` and `rows.sets`.
+    """Insert `attribute`, or go on inserting it. This changes `diagram`, `work` and `rows.sets`.
 
-    A share counts if it has `threshold` rows, of which `marks` (0 or 1) are marked. Returns False
-    if it paused, at `pause_at` concepts or for want of room, and must be called again.
+    A share becomes a concept only if it has at least `threshold` rows, and at least `marks` (0 or
+    1) of them are marked. The function pauses when the diagram reaches `pause_at` concepts or an
+    array is full. It then returns False, and must be called again.
     """
     frames, candidates, images, state = work.frames, work.candidates, work.images, work.state
     sets, columns, width = rows.sets, rows.columns, rows.width
@@ -107,6 +115,7 @@ def add_intent(
             if image >= old_concepts:
                 candidate["concept"] = image
             elif image != ~attribute:
+                # Lines 09 and 10 of the paper: find or create the concept of this share.
                 share, weight = extent + width, candidate["weight"]
                 meet(sets, share, sets, extent, sets, columns[candidate["turn"]], width)
                 candidate["weight"] = 0
@@ -130,7 +139,7 @@ def add_intent(
             candidates[frames[depth]["next"]]["concept"] = concept
             frames[depth]["next"] += 1
 
-    # m joins the label of a modified concept whose parent does not have it.
+    # The attribute joins the label of each modified concept whose parent does not have it.
     for at in range(state[MODIFIED]):
         parent = diagram.concepts[work.modified[at]]["parent"]
         if parent < 0 or (parent < old_concepts and images[parent] != ~attribute):
@@ -143,7 +152,10 @@ def add_intent(
 def _is_maximal(
     candidates: Records, first: int, end: int, rows: Projection, share: int, weight: int
 ) -> bool:
-    """Whether no remaining candidate contains this share. Of equal shares, the last is kept."""
+    """Tell whether no remaining candidate contains this share (lines 12 to 23 of the paper).
+
+    Of several equal shares, the last one counts as maximal.
+    """
     sets = rows.sets
     for at in range(first, end):
         if candidates[at]["weight"] >= weight:
@@ -165,8 +177,12 @@ def _enter(
     concept: int,
     weight: int,
 ) -> int:
-    """The paper's GetMaximalConcept: descend from `concept` to the generator of the extent at
-    `depth`. Returns the concept with that extent, or IDLE after opening a frame to create it."""
+    """Start a call of AddIntent for the extent at `depth` (lines 02 to 06 of the paper).
+
+    This descends from `concept` to the extent's generator, as GetMaximalConcept does. If a concept
+    has that extent already, it is returned. Otherwise this opens a frame, with the generator's
+    lower neighbours as its candidates, and returns IDLE.
+    """
     sets, candidates = rows.sets, work.candidates
     extent = rows.stack + depth * rows.width
     first = work.frames[depth - 1]["end"] if depth else 0
@@ -207,7 +223,8 @@ def _enter(
 def _leap(links: Records, first: int, stop: int, present: Int32s, turn: int) -> int:
     """Skip the links between `turn` and the next turn that is present, by two binary searches.
 
-    Among many attributes, a concept near the top has a link for most, and E meets a few.
+    In a context with many attributes, a concept near the top has a link for most of them, while the
+    objects of E have only a few.
     """
     low, high = 0, len(present)
     while low < high:
@@ -245,7 +262,10 @@ def _modify(diagram: Diagram, work: Pass, attribute: int, concept: int) -> None:
 
 @tight
 def _create(diagram: Diagram, work: Pass, attribute: int, turn: int, depth: int) -> int:
-    """Create a frame's concept, and put it between its generator and its lower neighbours."""
+    """Create a frame's concept, and link it between its generator and its lower neighbours.
+
+    These are lines 25 to 31 of the paper.
+    """
     frame, links, images = work.frames[depth], diagram.links, work.images
     generator, start = frame["generator"], diagram.used[LINKS]
     end, takes_links = start, False
@@ -254,7 +274,7 @@ def _create(diagram: Diagram, work: Pass, attribute: int, turn: int, depth: int)
         links[end]["lower"], links[end]["turn"] = candidate["concept"], candidate["turn"]
         end += candidate["weight"] > 0
         takes_links |= (candidate["weight"] > 0) & (candidate["concept"] < work.state[OLD_CONCEPTS])
-    # Cell m is the label that holds m alone.
+    # The cell with the number of an attribute is the label that holds only that attribute.
     support = frame["weight"] & _ROWS
     concept = add_concept(diagram, support, generator, attribute, end - start + _SPARE_LINKS)
     diagram.concepts[concept]["count"] = end - start

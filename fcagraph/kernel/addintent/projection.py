@@ -1,9 +1,10 @@
-"""The rows that have the attribute being inserted, as narrow bit sets.
+"""Pack the rows that have the attribute being inserted into narrow bit sets.
 
-An insertion looks only at those rows, and only at the attributes inserted before. Rows that agree
-on those attributes are one class, which takes one bit for each binary digit of its size.
+An insertion looks only at those rows, and only at the attributes that were inserted before. Rows
+that agree on those attributes form a *class*. A class takes one bit for each 1 in the binary form
+of its size, and that bit counts for the matching power of two. So 1,000 equal rows take six bits.
 
-Here an attribute goes by its *turn*: its place in the order of insertion.
+In this module an attribute is known by its *turn*, which is its place in the order of insertion.
 """
 
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from fcagraph.kernel.compiled import Flags, Int32s, Int64s, Words, jit
 from fcagraph.kernel.structures.bits import add_member, empty_sets, width_for
 from fcagraph.kernel.structures.lists import Lists
 
-# A marked row adds this to a weight, above any count of rows.
+# A weight counts rows in its low 32 bits, and marked rows in the bits above those.
 MARK_SHIFT = 32
 _DIGITS = 64
 
@@ -33,9 +34,12 @@ class RowHistory(NamedTuple):
 
 
 class Projection(NamedTuple):
-    """Sets of `width` words in `sets`: first the shifts for `weigh`, then a column for each
-    attribute that occurs, then, from `stack` on, room for the extents on AddIntent's stack. The
-    first extent is that of the attribute being inserted."""
+    """The bit sets for one insertion, each of `width` words.
+
+    `sets` starts with the shifts for `weigh`. Then comes a column for each attribute that occurs.
+    From `stack` on, there is room for the extents on AddIntent's stack, and the first of them is
+    the extent of the attribute being inserted.
+    """
 
     sets: Words
     columns: Int64s  # where the column of each turn starts; 0 if no row here has it
@@ -45,6 +49,7 @@ class Projection(NamedTuple):
 
 
 def no_projection(turns: int) -> Projection:
+    """Return the empty projection that stands for the last one before the first turn."""
     return Projection(
         np.empty(0, np.uint64), np.zeros(turns, np.int64), np.empty(0, np.int32), 0, 0
     )
@@ -62,7 +67,7 @@ def start_history(rows: Lists, supports: Int64s, order: Int64s, marked: Flags) -
 
 @jit
 def project(rows: RowHistory, last: Projection, turn: int) -> Projection:
-    """Pack the rows that have this turn's attribute. Takes over the `columns` of the last turn."""
+    """Pack the rows that have this turn's attribute. The `columns` array of `last` is reused."""
     offsets, seen, filled, columns = rows.offsets, rows.seen, rows.filled, last.columns
     for earlier in last.present:
         columns[earlier] = 0
@@ -76,7 +81,7 @@ def project(rows: RowHistory, last: Projection, turn: int) -> Projection:
             columns[seen[at]] = 1
     present = _ascending(present[:found], columns[:turn])
 
-    # Each binary digit gets whole words, since a word has one shift.
+    # Each binary digit gets words of its own, since all the bits of a word count the same.
     places, digits = np.zeros(_DIGITS + 1, np.int64), 0
     for weight in weights:
         digits |= weight
@@ -108,7 +113,10 @@ def project(rows: RowHistory, last: Projection, turn: int) -> Projection:
 
 @jit
 def _split_classes(rows: RowHistory, turn: int) -> tuple[Int64s, Int32s]:
-    """Record which rows have this turn's attribute. Gives each class's weight, and a row of it."""
+    """Move the rows that have this turn's attribute into new classes.
+
+    Returns the weight of each new class, and one row of each as an example.
+    """
     splits, filled = rows.splits, rows.filled
     first, last = rows.column_offsets[turn], rows.column_offsets[turn + 1]
     weights, examples = np.zeros(last - first, np.int64), np.empty(last - first, np.int32)
@@ -128,7 +136,7 @@ def _split_classes(rows: RowHistory, turn: int) -> tuple[Int64s, Int32s]:
 
 @jit
 def _ascending(turns: Int32s, columns: Int64s) -> Int32s:
-    """Sort in place: a few turns by insertion, and many by reading them off `columns`."""
+    """Sort the turns in place. A few are sorted by insertion, and many are read off `columns`."""
     if len(turns) ** 2 < 4 * len(columns):
         for at in range(1, len(turns)):
             while at and turns[at - 1] > turns[at]:
@@ -145,9 +153,9 @@ def _ascending(turns: Int32s, columns: Int64s) -> Int32s:
 
 @jit
 def project_all(rows: RowHistory) -> Projection:
-    """All rows as they are, for every turn: for few, long rows, which are slow to pack anew.
+    """Pack all the rows once, for every turn. This suits few, long rows.
 
-    Before a turn, copy its column to the stack.
+    Before each turn, the caller must copy that turn's column to the stack.
     """
     objects, turns = len(rows.marked), len(rows.column_offsets) - 1
     # The marked rows are there a second time, in words of their own.

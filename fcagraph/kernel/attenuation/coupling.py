@@ -11,16 +11,18 @@ from fcagraph.kernel.structures.diagram import CONCEPTS, Diagram, read_label
 def couplings(
     diagram: Diagram, order: Int64s, attributes: int, leaf_decay: float, branch_decay: float
 ) -> NDArray[np.float64]:
-    """Each attribute's coupling: formula 8 of the attenuation paper. `order` is `top_down`.
+    """Return each attribute's coupling, by formula 8 of the attenuation paper.
 
-    A leaf adds ψ · λ₁^L to the attributes of its label, and a branch ψ · λ₂^L for each leaf below.
+    A leaf adds ψ · λ₁^L to each attribute of its label, and a branch adds ψ · λ₂^L for each leaf
+    below it. L is the node's depth, and ψ is its support divided by that of the first node on its
+    path from the root. `order` must be top down.
     """
     concepts, totals = diagram.concepts, np.zeros(attributes)
     label = np.empty(attributes, np.int32)
     leaves = np.zeros(diagram.used[CONCEPTS], np.int32)
     for number in order[:0:-1]:
         leaves[concepts[number]["parent"]] += max(leaves[number], 1)
-    # λ^L over the support of the path's first node, for both decays. Only branches need them.
+    # For each node and both decays, this holds λ^L divided by the support of the path's first node.
     factors = np.empty((diagram.used[CONCEPTS], 2))
     for number in order:
         concept = concepts[number]

@@ -2,8 +2,8 @@
 
 These are the two algorithms of "Attenuation characteristics analysis of concept tree"
 (DOI 10.3233/JIFS-200218). Only the concepts that have m are touched. Where the intent without m is
-another concept's, the two merge; otherwise the concept stays, with the same objects. The cost is
-proportional to those concepts and their links.
+that of another concept, its *twin*, the two merge. Otherwise the concept stays, with the same
+objects. The cost is proportional to the number of those concepts and their links.
 
 The diagram may be a whole lattice, or any upper part of one that holds all concepts with m.
 """
@@ -30,7 +30,10 @@ from fcagraph.kernel.structures.lists import Lists
 
 
 class Removal(NamedTuple):
-    """What removals need beside the diagram and its index. Attributes keep their numbers."""
+    """The arrays that a removal needs beside the diagram and its index.
+
+    Attributes keep their numbers when others are removed.
+    """
 
     table: BitTable
     hashes: Int64s
@@ -40,7 +43,7 @@ class Removal(NamedTuple):
 
 
 class AttributeRemover:
-    """Removes attributes one by one. The current `diagram` and `index` are its attributes.
+    """Removes attributes one by one, and keeps the result in `diagram` and `index`.
 
     `rows` are the context's rows, and `wanted` flags at least the attributes that occur in the
     diagram. `hashes` and `ranks` have an entry for each attribute.
@@ -86,7 +89,7 @@ class AttributeRemover:
 def leaf_rule(
     diagram: Diagram, index: Index, removal: Removal, nodes: Int32s, twins: Int32s, attribute: int
 ) -> None:
-    """Algorithm 1: every node of m is a leaf. m leaves their labels, and no node moves."""
+    """Algorithm 1, for when every node of m is a leaf. m leaves their labels, and no node moves."""
     label = np.empty(len(removal.ranks), np.int32)
     for at, node in enumerate(nodes):
         if twins[at] != NONE:  # Step 1: a leaf that was labelled m alone goes.
@@ -104,9 +107,9 @@ def leaf_rule(
 def branch_rule(
     diagram: Diagram, index: Index, removal: Removal, nodes: Int32s, twins: Int32s, attribute: int
 ) -> None:
-    """Algorithm 2: the subtrees under m's nodes regrow without m, and duplicates go.
+    """Algorithm 2, in which the subtrees under m's nodes regrow without m and duplicates go.
 
-    Steps 1 to 4, which find those subtrees' concepts, are `nodes`.
+    Steps 1 to 4 find the concepts of those subtrees, which the caller passes in as `nodes`.
     """
     for at, node in enumerate(nodes):
         if twins[at] == NONE:
@@ -139,7 +142,7 @@ def branch_rule(
 
 @jit
 def _introducers(diagram: Diagram, attributes: int) -> Int32s:
-    """The attribute concept is the largest node that has the attribute in its label."""
+    """Return each attribute's own concept, which is the largest one with it in its label."""
     introducers, largest = np.empty(attributes, np.int32), np.zeros(attributes, np.int32)
     introducers.fill(NONE)
     label = np.empty(attributes, np.int32)
@@ -152,7 +155,7 @@ def _introducers(diagram: Diagram, attributes: int) -> Int32s:
 
 @jit
 def _nodes_with(diagram: Diagram, removal: Removal, attribute: int) -> tuple[Int32s, bool]:
-    """The concepts that have the attribute, and whether none of them has a tree child."""
+    """Return the concepts that have the attribute, and whether all of them are leaves."""
     visits, nodes = removal.visits, np.empty(len(removal.visits) + 1, np.int32)
     nodes[0] = removal.introducers[attribute]
     done, end, only_leaves = 0, np.int64(nodes[0] != NONE), True
@@ -175,7 +178,7 @@ def _nodes_with(diagram: Diagram, removal: Removal, attribute: int) -> tuple[Int
 
 @jit
 def _leaf_twins(diagram: Diagram, nodes: Int32s) -> Int32s:
-    """The concept that each leaf merges into: its parent if it is labelled m alone, else NONE."""
+    """Return the twin of each leaf. It is the parent if the label is m alone, and else NONE."""
     twins = np.empty(len(nodes), np.int32)
     for at, node in enumerate(nodes):
         alone = diagram.cells[diagram.concepts[node]["label"]]["next"] == NONE
@@ -185,7 +188,7 @@ def _leaf_twins(diagram: Diagram, nodes: Int32s) -> Int32s:
 
 @jit
 def _branch_twins(index: Index, nodes: Int32s, attribute_hash: int) -> Int32s:
-    """The concept that each node merges into: the one with its intent less m, or NONE."""
+    """Return the twin of each node, which has the same intent but for m, or NONE."""
     twins = np.empty(len(nodes), np.int32)
     for at, node in enumerate(nodes):
         twins[at] = find(index, (index.ids[node] - attribute_hash) & ID_MASK)
@@ -196,7 +199,7 @@ def _branch_twins(index: Index, nodes: Int32s, attribute_hash: int) -> Int32s:
 def _room_needed(
     diagram: Diagram, nodes: Int32s, twins: Int32s, attributes: int
 ) -> tuple[int, int]:
-    """Upper bounds on the links and the cells that the removal appends."""
+    """Return upper bounds on the numbers of links and of cells that the removal appends."""
     links = cells = 0
     intent = np.empty(attributes, np.int32)
     for at, node in enumerate(nodes):
@@ -212,7 +215,7 @@ def _room_needed(
 def _relink(
     diagram: Diagram, removal: Removal, nodes: Int32s, twins: Int32s, attribute: int
 ) -> None:
-    """A twin takes over its node's links to concepts that stay, unless another path leads there."""
+    """Hand each merging node's lower links over to its twin, unless another path leads there."""
     visits = removal.visits
     above, below = np.empty(len(removal.ranks), np.int32), np.empty(len(removal.ranks), np.int32)
     for at, node in enumerate(nodes):
@@ -236,6 +239,7 @@ def _relink(
 
 @tight
 def _intent_without(diagram: Diagram, concept: int, without: int, out: Int32s) -> int:
+    """Write a concept's intent, less one attribute, to `out`, and return its length."""
     length = 0
     for at in range(read_intent(diagram, concept, out, 0)):
         attribute = out[length] = out[at]
@@ -245,7 +249,7 @@ def _intent_without(diagram: Diagram, concept: int, without: int, out: Int32s) -
 
 @tight
 def _sort_by_rank(attributes: Int32s, ranks: Int64s) -> None:
-    """Insertion sort. An intent read upwards is nearly in reverse order, so it is turned first."""
+    """Sort by insertion. An intent is read in nearly reverse order, so it is reversed first."""
     last = len(attributes) - 1
     for at in range(len(attributes) // 2):
         attributes[at], attributes[last - at] = attributes[last - at], attributes[at]

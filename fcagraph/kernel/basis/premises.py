@@ -1,8 +1,8 @@
 """The implications found so far, in a trie that finds those whose premise lies in a given set.
 
-A premise is filed under its generators: the attributes, in descending order, by which the search
-reached it. The earlier implications lead from those to the whole premise, so closures are the same
-and paths are short.
+A premise is filed under its *generators*, which are the attributes by which the search reached it,
+in descending order. The earlier implications lead from the generators to the whole premise. So
+filing under the generators alone gives the same closures, and keeps the trie's paths short.
 """
 
 from typing import NamedTuple
@@ -28,10 +28,12 @@ NODE = np.dtype(
 RULE = np.dtype([(name, np.int64) for name in ("start", "middle", "end", "support")])
 
 NODES, RULES, CELLS = range(3)
+# A binary search among the children of a node costs about as much as scanning this many.
+_SEARCH_COST = 12
 
 
 class Basis(NamedTuple):
-    """Arrays with room to spare. `used[NODES]` and so on say how much of each is taken."""
+    """The arrays have room to spare. `used[NODES]` and so on say how much of each is taken."""
 
     nodes: Records  # the root is node 0
     rules: Records
@@ -64,7 +66,7 @@ def empty_basis() -> Basis:
 
 @tight
 def has_room(basis: Basis, attributes: int) -> bool:
-    """Whether one more rule is sure to fit."""
+    """Tell whether one more rule is sure to fit."""
     return bool(
         basis.used[NODES] + 3 * attributes <= len(basis.nodes)
         and basis.used[RULES] < len(basis.rules)
@@ -73,7 +75,7 @@ def has_room(basis: Basis, attributes: int) -> bool:
 
 
 def with_room(basis: Basis, attributes: int) -> Basis:
-    """The basis, grown if need be so that `has_room` holds."""
+    """Return the basis, grown if need be so that `has_room` holds."""
     arrays = zip(basis[:3], basis.used.tolist(), (3 * attributes, 1, attributes), strict=True)
     nodes, rules, cells = (grown(array, used, used + more + 256) for array, used, more in arrays)
     stack = basis.stack if nodes is basis.nodes else np.empty(len(nodes), np.int64)
@@ -82,12 +84,14 @@ def with_room(basis: Basis, attributes: int) -> Basis:
 
 @tight
 def descend(basis: Basis, parent: int, attribute: int, generators: int) -> int:
-    """The child for `attribute`, which is the last or a new one. `generators` has the bits of the
-    path from there on."""
+    """Return the parent's child for `attribute`, which is either its last child or a new one.
+
+    `generators` is the signature of the rest of the path, this attribute included.
+    """
     nodes, node = basis.nodes, basis.nodes[parent]
     start, count = np.int64(node["start"]), np.int64(node["count"])
     if count == 0 or nodes[start + count - 1]["attribute"] != attribute:
-        # Lists have room up to the next power of two.
+        # A list of children has room up to the next power of two, and moves when it is full.
         if count & (count - 1) == 0:
             end = basis.used[NODES]
             for at in range(count):
@@ -103,11 +107,12 @@ def descend(basis: Basis, parent: int, attribute: int, generators: int) -> int:
 
 @tight
 def saturate(basis: Basis, held: Flags, members: Int32s, size: int, goal: int) -> tuple[int, int]:
-    """Close the set `members[:size]`, flagged in `held`, under the rules. Both are mutated.
+    """Close the set `members[:size]` under the rules. `held` flags the same set, and both change.
 
-    The set must be closed but for its last member. Returns the new size, and NONE or a witness: an
-    attribute that follows and is greater than that last member. The work stops at a witness, or
-    once the size is `goal`. If everything follows, the witness is `len(members)`.
+    The set must have been closed before its last member was added. Returns the new size and a
+    *witness*, which is an attribute that follows from the set and is greater than that last member,
+    or NONE. The work stops at a witness, or once the size reaches `goal`. If every attribute
+    follows, the witness is `len(members)`.
     """
     nodes, stack, cells = basis.nodes, basis.stack, basis.cells
     last = members[size - 1]
@@ -134,7 +139,7 @@ def saturate(basis: Basis, held: Flags, members: Int32s, size: int, goal: int) -
                 if size == goal:
                     return size, NONE
             start, count = node["start"], node["count"]
-            scan = count <= 12 * size
+            scan = count <= _SEARCH_COST * size
             for at in range(count if scan else size):
                 place = start + at if scan else _search(nodes, start, count, members[at])
                 child = nodes[place]
@@ -147,7 +152,7 @@ def saturate(basis: Basis, held: Flags, members: Int32s, size: int, goal: int) -
 
 @tight
 def _search(nodes: Records, start: int, count: int, attribute: int) -> int:
-    """The only place among these siblings where `attribute` can be."""
+    """Return the only place among these siblings where `attribute` can be."""
     while count > 1:
         half = count >> 1
         start += half * (nodes[start + half]["attribute"] <= attribute)

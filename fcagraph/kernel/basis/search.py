@@ -39,12 +39,14 @@ from fcagraph.kernel.structures.lists import Lists
 # The bit sets for the rows of one attribute may take 2 GiB.
 MAX_WORDS = 1 << 28
 
-# An intent on the search path: members[:size], with candidates[next:stop] still to try. Those
-# tried that its later children need are moved down to candidates[start:kept].
+# A frame stands for an intent on the search path, which is members[:size]. The candidates in
+# candidates[next:stop] are still to be tried. Those that were tried, and that its later children
+# need, are moved down to candidates[start:kept].
 FRAME = np.dtype(
     [(name, np.int64) for name in ("generator", "size", "start", "kept", "next", "stop")]
 )
-# While the witness is absent, the attribute would bring it in and so lead to a set out of turn.
+# A candidate's witness is a greater attribute that follows from it. While the current set lacks the
+# witness, the candidate is skipped, since the search reaches that set by another path.
 CANDIDATE = np.dtype([("attribute", np.int32), ("witness", np.int32)])
 
 DEPTH, INTENTS = range(2)
@@ -68,7 +70,7 @@ def search_basis(
 ) -> Iterator[tuple[Basis, int, int]]:
     """Find the non-empty pseudo-intents with `threshold` objects or more, up to `max_premise`.
 
-    `offsets` and `crosses` are the rows, as in `Context`. Attributes are numbered by descending
+    `offsets` and `crosses` are the rows, as in `CrossTable`. Attributes are numbered by descending
     `supports`, and none is below the threshold. Every few milliseconds, and at the end, this
     yields the basis so far, the number of attributes done and the number of intents met.
     """
@@ -96,7 +98,8 @@ def search_basis(
         columns[present] = np.arange(width, stack, width)
         _pack(offsets, crosses, rows, columns, sets, stack)
 
-        # The top's frame, as if it had tried the lesser attributes and had this one left.
+        # Set up the top's frame as if it had tried the lesser attributes and had only this one
+        # left.
         lesser = present[present <= attribute] if threshold else np.arange(attribute + 1)
         candidates["attribute"][: len(lesser)], candidates["witness"][: len(lesser)] = lesser, NONE
         frames[0] = NONE, common, 0, len(lesser) - 1, len(lesser) - 1, len(lesser)
@@ -117,8 +120,10 @@ def search_basis(
 def _count(
     offsets: Int64s, crosses: Int32s, rows: Int32s, counts: Int64s, found: Int32s, threshold: int
 ) -> int:
-    """Put in `found` the attributes that `threshold` of these rows have, and say how many there
-    are. `counts` is all zeros, before and after."""
+    """Put into `found` the attributes that `threshold` of these rows have, and count them.
+
+    `counts` is scratch space that is all zeros before and after.
+    """
     seen = kept = 0
     for row in rows:
         for at in range(offsets[row], offsets[row + 1]):
@@ -157,7 +162,7 @@ def _explore(
     threshold: int,
     max_premise: int,
 ) -> bool:
-    """Go on with the search. False means a pause, for room or to give Python a turn.
+    """Go on with the search. Return False on a pause, made for more room or to let Python run.
 
     The extent of the frame at depth `d` is the set at `stack + d * width`.
     """
@@ -242,8 +247,11 @@ def _explore(
 def _implied(
     search: Search, rows: Int32s, sets: Words, extent: int, width: int, support: int
 ) -> tuple[int, int]:
-    """Count the attributes that the extent shares and the current set lacks, and put them in
-    `search.implied`, descending. Any one row of the extent has them; its length comes second."""
+    """Put into `search.implied`, descending, what the extent shares and the current set lacks.
+
+    Every row of the extent has all those attributes, so only one row is read. Returns their number
+    and the length of that row.
+    """
     word = 0
     while not sets[extent + word]:
         word += 1
@@ -258,7 +266,7 @@ def _implied(
 
 @tight
 def _record(search: Search, basis: Basis, depth: int, size: int, count: int, support: int) -> None:
-    """Add the rule from the current set to what it lacks of `search.implied[:count]`."""
+    """Add the rule from the current set to those of `search.implied[:count]` that it lacks."""
     cells, rule = basis.cells, basis.rules[basis.used[RULES]]
     start = basis.used[CELLS]
     for at in range(size):

@@ -7,9 +7,8 @@ rare group of attributes that are each common. Here every attribute is the seed 
 concepts that runs to its end, and the best concept of all the chains is taken.
 
 When each member of a role lacks a few of its attributes, the largest concept has only a part of the
-role. So a chain offers a later concept in place of its largest while the evidence is that they are
-one role: the concept has several attributes, the next is rare in the context yet uncovered in most
-of these rows, and a third of the gain remains.
+role. So a chain offers a later concept in place of its largest, as long as the two look like one
+role. The constants below say what counts as evidence for that.
 
 >>> offsets, crosses = np.array([0, 2, 4, 5]), np.array([0, 1, 0, 1, 2], np.int32)
 >>> left = np.ones(5, np.bool_)
@@ -27,8 +26,22 @@ from fcagraph.core.reporting import Progress, silent
 from fcagraph.kernel.compiled import Flags, Int32s, Int64s, jit, tight
 from fcagraph.kernel.structures.lists import Lists, place_of
 
-# After reading this many crosses for one factor, settle for half of what a stale chain promises.
+# A chain goes on past its best concept while the next concept looks like more of the same role.
+# For that, the present concept must be large enough to be a role at all.
+_ROLE_MIN_ROWS = 4
+# This many uncovered crosses for each row, on average, are "several attributes".
+_ROLE_MIN_ATTRIBUTES = 6
+# The next attribute must be uncovered in at least this share of the concept's rows.
+_ROLE_MEMBER_SHARE = 0.6
+# The next attribute must also be rare: at most this share of all the rows may have it.
+_RARE_SHARE = 0.5
+# The later concept is offered only if the chain's best gain is at most this many times its own.
+_MAX_GAIN_RATIO = 3
+
+# After reading this many crosses in search of one factor, the search settles for less. It then
+# follows a chain again only if the chain's old gain is over `_WORTH_A_LOOK` times the best so far.
 _PATIENCE = 1 << 22
+_WORTH_A_LOOK = 2
 
 
 def greedy_factors(
@@ -41,16 +54,19 @@ def greedy_factors(
 ) -> Iterator[tuple[Int32s, Int32s, int]]:
     """Yield each factor's rows, its attributes and its number of newly covered crosses.
 
-    `offsets` and `crosses` are the rows, as in `Context`. `left` flags the crosses to be covered,
-    and is cleared as they are. Ties go to the lesser attribute; the order of rows is of no account.
-    A chain costs two passes over its seed's rows, and is followed again only when its last result
-    is the best on offer. `whole_roles` allows the later concepts described above.
+    `offsets` and `crosses` are the rows, as in `CrossTable`. `left` flags the crosses that are
+    still to be covered, and its flags are cleared along the way. `whole_roles` allows the later
+    concepts that the module's docstring describes. Ties go to the lesser attribute, so the order of
+    the rows does not matter.
+
+    A chain costs two passes over its seed's rows. It is followed again only when its last result is
+    the best on offer.
     """
     attributes = len(supports)
     by_column = Lists(offsets, crosses).transposed(supports, np.arange(attributes))
     columns = np.split(by_column.items, by_column.offsets[1:-1])
     tallies, live = np.zeros(attributes, np.int64), np.empty(attributes, np.int32)
-    rare = whole_roles & (2 * supports < len(offsets))
+    rare = whole_roles & (supports <= _RARE_SHARE * (len(offsets) - 1))
 
     # A seed's entry holds its best gain, negated, and the size of that extent, as they were when
     # `taken` factors had been taken. `_climb` moves the extent to the start of its column.
@@ -65,7 +81,9 @@ def greedy_factors(
     while True:
         fresh: list[tuple[int, int, int, int]] = []
         best, spent = (0, 0, 0, 0), 0
-        while heap and heap[0] < best and (spent < _PATIENCE or heap[0][0] < 2 * best[0]):
+        while (
+            heap and heap[0] < best and (spent < _PATIENCE or heap[0][0] < _WORTH_A_LOOK * best[0])
+        ):
             entry = _, seed, _, when = heapq.heappop(heap)
             if when < taken:
                 gain, size, work = _climb(
@@ -93,7 +111,10 @@ _UNCOVERED = 1 << 32
 def _tally(
     offsets: Int64s, crosses: Int32s, left: Flags, rows: Int32s, tallies: Int64s, live: Int32s
 ) -> tuple[int, int]:
-    """Tally these rows, list their attributes in `live`, and count the attributes and crosses."""
+    """Add these rows to `tallies`, and list their attributes in `live`.
+
+    Returns the number of those attributes and the number of crosses read.
+    """
     count = work = 0
     for row in rows:
         work += offsets[row + 1] - offsets[row]
@@ -117,11 +138,12 @@ def _climb(
     tallies: Int64s,
     live: Int32s,
 ) -> tuple[int, int, int]:
-    """Narrow the seed's rows again and again, by the attribute with most uncovered crosses there.
+    """Follow a chain: narrow the rows again and again, by the attribute with most uncovered
+    crosses.
 
-    Returns the uncovered crosses in the best concept on the way, the size of its extent, which
-    `rows` is permuted to start with, and the crosses read. A seed that is all covered gains
-    nothing. `tallies` is all zeros, before and after.
+    Returns three numbers: the uncovered crosses in the best concept on the way, the size of its
+    extent, and the crosses read. `rows` is reordered to start with that extent. A seed whose
+    crosses are all covered gains nothing. `tallies` is all zeros before and after.
     """
     for row in rows:
         if left[place_of(offsets, crosses, row, seed)]:
@@ -143,11 +165,12 @@ def _climb(
             elif tally > most or (tally == most and attribute < choice):
                 most, choice = tally, attribute
         count = kept
-        offered = gain > peak or (same_role and 3 * gain >= peak)
+        offered = gain > peak or (same_role and _MAX_GAIN_RATIO * gain >= peak)
         if offered:
             best_gain, best_size, peak = gain, size, max(peak, gain)
-        substantial = size >= 4 and gain >= 6 * size
-        same_role = offered and substantial and most // _UNCOVERED >= 0.6 * size and rare[choice]
+        substantial = size >= _ROLE_MIN_ROWS and gain >= _ROLE_MIN_ATTRIBUTES * size
+        mostly_held = most // _UNCOVERED >= _ROLE_MEMBER_SHARE * size
+        same_role = offered and substantial and mostly_held and rare[choice]
         if bound <= peak and not same_role:
             break
         kept = 0

@@ -117,7 +117,10 @@ def _covers(
 
 @jit
 def hold_swaps(lists: Lists, old_ranks: Int64s, new_ranks: Int64s, swapped: Flags) -> Flags:
-    """Whether each list has two attributes whose order differs. Only `swapped` ones can."""
+    """Tell, for each list, whether it has two attributes that the two rankings order differently.
+
+    `swapped` flags the attributes that can be in such a pair.
+    """
     flags, held = np.zeros(len(lists.offsets) - 1, np.bool_), np.empty(len(swapped) + 1, np.int32)
     for number in range(len(flags)):
         count = 0

@@ -115,7 +115,7 @@ def _connect_concepts(
 
 
 def compacted(diagram: Diagram, order: Int64s, attributes: int) -> Diagram:
-    """A copy with only the concepts in `order`, which must be top down, numbered in that order."""
+    """Copy only the concepts in `order`, which must be top down, and number them in that order."""
     links, cells = int(diagram.used[LINKS]), int(diagram.used[CELLS])
     copy = with_room(Diagram.empty(), len(order), links, attributes + cells + len(order))
     _copy(diagram, order, attributes, copy)
@@ -127,7 +127,8 @@ def _copy(diagram: Diagram, order: Int64s, attributes: int, copy: Diagram) -> No
     numbers = np.empty(diagram.used[CONCEPTS], np.int32)
     for number, old in enumerate(order):
         numbers[old] = number
-    # As after a build, labels share their last cell, which is numbered like its attribute.
+    # The first cells hold one attribute each, as they do after a build, and labels share them as
+    # their last cell.
     for attribute in range(attributes):
         copy.cells[attribute]["attribute"], copy.cells[attribute]["next"] = attribute, NONE
     copy.used[CELLS] = attributes

@@ -37,7 +37,7 @@ def reducible_rows(
 ) -> Iterator[tuple[int, list[int]]]:
     """Yield each reducible row, with irreducible rows whose intersection it is.
 
-    `offsets` and `crosses` are distinct rows, as in `Context`, longest first.
+    `offsets` and `crosses` are distinct rows, as in `CrossTable`, longest first.
     """
     count = len(offsets) - 1
     starts = np.append(0, np.cumsum(np.bincount(crosses, minlength=attributes)))
@@ -67,9 +67,11 @@ def _reduce(
     out: Int32s,
     row: int,
 ) -> tuple[int, int]:
-    """Go on from `row` for a while, and return the next row and the entries written to `out`: for
-    each reducible row its number, how many rows it follows from, and those. `longer` counts the
-    rows that are longer than each."""
+    """Work on from `row` for a while. Return the next row and the number of entries in `out`.
+
+    For each reducible row, `out` gets its number, the number of rows that it follows from, and
+    those rows. `longer` holds, for each row, the number of rows that are longer.
+    """
     count, attributes = len(longer), len(shared)
     starts, ends = known.starts, known.ends
     written, budget = 0, 1 << 24
@@ -86,7 +88,8 @@ def _reduce(
             middle = (low + last) >> 1
             low, last = (middle + 1, last) if known.rows[middle] < longer[row] else (low, middle)
 
-        # `shared[:size]` is the intersection so far; at first it is everything, and not written.
+        # `shared[:size]` is the intersection so far. At first that is every attribute, which is not
+        # written out.
         length, size, end = offsets[row + 1] - offsets[row], attributes, written + 2
         for entry in range(last - 1, first - 1, -1):
             if signature & ~known.signatures[entry]:
@@ -120,7 +123,7 @@ def _reduce(
 
 @tight
 def _contains(offsets: Int64s, crosses: Int32s, outer: int, inner: int) -> bool:
-    # The greatest attributes come first: callers number the rare ones last.
+    # Callers give rare attributes the greatest numbers, so starting there fails soonest.
     at = offsets[inner + 1] - 1
     while at >= offsets[inner] and place_of(offsets, crosses, outer, crosses[at]) >= 0:
         at -= 1

@@ -1,4 +1,7 @@
-"""Questions about a concept that the context alone answers, through its columns as bit sets."""
+"""A context's columns as bit sets, which answer questions about a concept without any lattice.
+
+The table holds one *current extent*. `derive` sets it, and the other functions read or narrow it.
+"""
 
 from typing import NamedTuple
 
@@ -9,9 +12,11 @@ from fcagraph.kernel.compiled import Flags, Int32s, Int64s, Words, jit, tight
 from fcagraph.kernel.structures.bits import add_member, empty_sets, meet, weigh, width_for
 from fcagraph.kernel.structures.lists import Lists
 
-# The sets that come before the columns: zeros, as the shifts for `weigh`; the rows that count;
-# and the extent being worked on.
+# Three sets come before the columns. The first is all zeros, and serves as the shifts for `weigh`.
+# The second holds the selected rows, and the third is the current extent.
 _ZEROS, _ROWS, _EXTENT, _COLUMNS = range(4)
+# Multiplying by a large prime visits the words of a set in a scattered order.
+_SCATTER = 7919
 
 
 class BitTable(NamedTuple):
@@ -22,7 +27,7 @@ class BitTable(NamedTuple):
 
 @jit
 def pack_table(rows: Lists, wanted: Flags) -> BitTable:
-    """Bit sets for the wanted attributes only, since a wide context has no room for all."""
+    """Pack the wanted columns. The others are left out, since a wide context would not fit."""
     count = len(rows.offsets) - 1
     width = width_for(count)
     starts, end = np.zeros(len(wanted), np.int64), _COLUMNS * width
@@ -77,7 +82,11 @@ def derive(table: BitTable, attributes: Int32s) -> int:
 
 @tight
 def is_cover(table: BitTable, upper: Int32s, lower: Int32s, lower_support: int) -> bool:
-    """Whether no concept lies between two intents: each attribute between them gives the lower."""
+    """Tell whether no concept lies between two concepts, given by their intents.
+
+    That is so if adding any one of the lower concept's extra attributes to the upper intent leads
+    straight to the lower concept.
+    """
     upper_support = derive(table, upper)
     for attribute in lower:
         if lower_support < _count_within(table, table.starts[attribute]) < upper_support:
@@ -89,8 +98,8 @@ def is_cover(table: BitTable, upper: Int32s, lower: Int32s, lower_support: int) 
 def tree_label(table: BitTable, ranked: Int32s, support: int, label: Int32s) -> int:
     """Write a concept's tree label to `label`, and return its length.
 
-    `ranked` is the intent in attribute order. The parent keeps each attribute in turn that leaves
-    it some object outside the concept, and the label is the rest.
+    `ranked` is the intent in attribute order. The tree parent takes each attribute in turn, unless
+    that would leave it no more objects than the concept has. The label is the attributes not taken.
     """
     _reset(table)
     length = 0
@@ -105,14 +114,16 @@ def tree_label(table: BitTable, ranked: Int32s, support: int, label: Int32s) -> 
 
 @tight
 def implied(table: BitTable, rows: Lists, intent: Int32s, seen: Flags, out: Int32s) -> int:
-    """Write to `out` the other attributes that the current extent shares, and return how many.
+    """Write to `out` the attributes outside `intent` that all its objects share, and count them.
 
-    The extent is that of `intent`, and not empty. `seen` is all False before and after.
+    The current extent must be that of `intent`, and must not be empty. `seen` is scratch space that
+    is all False before and after.
     """
     width, count = table.width, -1
-    # Neighbouring rows are often alike, so a scattered sample ends most searches at once.
+    # Neighbouring rows are often alike, so the first round looks at one row of each word, in a
+    # scattered order. That usually ends the search. The second round looks at every row.
     for step in range(2 * width):
-        word = step * 7919 % width if step < width else step - width
+        word = step * _SCATTER % width if step < width else step - width
         members = table.sets[_EXTENT * width + word]
         while members:
             number = word * 64 + np.int64(trailing_zeros(members))

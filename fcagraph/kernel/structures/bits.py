@@ -24,13 +24,13 @@ _BLOCK = ir.VectorType(_WORD, BLOCK)
 
 @tight
 def width_for(bits: int) -> int:
-    """The number of words in whole blocks that hold this many bits."""
+    """Return the number of words that a set of this many bits takes, in whole blocks."""
     return max(1, (bits + 64 * BLOCK - 1) // (64 * BLOCK)) * BLOCK
 
 
 @jit
 def empty_sets(words: int) -> Words:
-    """Zeroed words that start on a cache line, so that no block straddles two."""
+    """Return zeroed words that start on a cache line, so that no block lies across two lines."""
     room = np.zeros(words + BLOCK, np.uint64)
     skip = -np.int64(room.ctypes.data) // 8 % BLOCK
     return room[skip : skip + words]
@@ -43,6 +43,10 @@ def add_member(sets: Words, start: int, member: int) -> None:
 
 @tight
 def bit(attribute: int) -> int:
+    """Return the attribute's bit in a signature, which is a 64-bit summary of a set.
+
+    Attributes share these bits, so a signature can only prove that a set lacks an attribute.
+    """
     return 1 << (attribute & 63)
 
 
@@ -87,7 +91,7 @@ def _meet(typing: Any, out: Any, k: Any, a: Any, i: Any, b: Any, j: Any, width: 
 
 
 weigh = intrinsic(_weigh)
-"""`weigh(a, i, b, j, shifts, k, width)` sizes the intersection of the sets `a[i:]` and `b[j:]`.
+"""`weigh(a, i, b, j, shifts, k, width)` counts the members shared by the sets `a[i:]` and `b[j:]`.
 
 A member in word `w` counts `2 ** shifts[k + w]` times, so that one bit can stand for many rows.
 """

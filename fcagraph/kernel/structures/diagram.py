@@ -1,7 +1,9 @@
-"""A lattice as arrays: concepts, their links downwards, and the concept tree.
+"""A lattice as arrays: its concepts, their links downwards, and the concept tree.
 
-Intents are not held. A concept has its tree parent and its label, and its intent is the union of
-the labels on its way to the root. So memory does not depend on the number of attributes.
+A concept is known by its number, which is its place in `concepts`. Intents are not stored. Each
+concept has a tree parent and a label, and its intent is the union of the labels on its way to the
+root. So the memory needed does not depend on the number of attributes. A label is a linked list of
+cells, and a cell holds one attribute.
 """
 
 from typing import NamedTuple
@@ -31,7 +33,7 @@ CONCEPTS, LINKS, CELLS = range(3)
 
 
 class Diagram(NamedTuple):
-    """Three arrays with room to spare. `used[CONCEPTS]` and so on say how much of each is taken."""
+    """The three arrays have room to spare. `used[CONCEPTS]` and so on say how much is taken."""
 
     concepts: Records
     links: Records
@@ -69,7 +71,7 @@ class Diagram(NamedTuple):
 
     @jit
     def top_down(self) -> Int64s:
-        """The concepts by falling support, so that each follows all that lie above it."""
+        """Return the concepts by falling support, so that each comes after all those above it."""
         concepts, most = self.concepts[: self.used[CONCEPTS]], 0
         for concept in concepts:
             most = max(most, concept["support"])
@@ -88,7 +90,7 @@ class Diagram(NamedTuple):
 
     @jit
     def lower_links(self, numbers: Int64s) -> tuple[Int64s, Int64s]:
-        """The lower and the upper end of each link under these concepts."""
+        """Return the lower and the upper end of each link under these concepts."""
         count = 0
         for number in numbers:
             count += self.concepts[number]["count"]
@@ -102,8 +104,11 @@ class Diagram(NamedTuple):
 
     @jit
     def survivors(self, order: Int64s) -> tuple[Int64s, int, int]:
-        """Drop removed concepts from `order`, in place. Also counts the links, and the concepts that
-        have no lower neighbour."""
+        """Drop the removed concepts from `order`, in place.
+
+        Returns what is left of `order`, the number of links under those concepts, and the number of
+        them that have no lower neighbour.
+        """
         kept = links = minimal = 0
         for number in order:
             concept = self.concepts[number]
@@ -178,7 +183,7 @@ def _attribute_lists(diagram: Diagram, numbers: Int64s, whole_intents: bool) -> 
 
 
 def grown(array: Records, used: int, needed: int) -> Records:
-    """`array`, or a copy of its used part with room for `needed` entries and plenty more."""
+    """Return the array if it has `needed` entries, or else a larger copy of its used part."""
     if needed <= len(array):
         return array
     # Pages that are never written cost nothing, so growing far is cheaper than growing often.
@@ -188,7 +193,7 @@ def grown(array: Records, used: int, needed: int) -> Records:
 
 
 def with_room(diagram: Diagram, concepts: int, links: int, cells: int) -> Diagram:
-    """The diagram with room for this many more entries in each array."""
+    """Return the diagram with room for this many more entries in each array."""
     arrays = zip(diagram[:3], diagram.used.tolist(), (concepts, links, cells), strict=True)
     return Diagram._make((*(grown(a, used, used + more) for a, used, more in arrays), diagram.used))
 
@@ -208,7 +213,9 @@ def add_concept(diagram: Diagram, support: int, parent: int, label: int, capacit
 
 @tight
 def add_link(diagram: Diagram, upper: int, lower: int, turn: int) -> None:
-    """Append a lower link. A full list moves to the end, taking `2 * count + 2` entries."""
+    """Append a lower link. If the concept's list is full, it first moves to the end of the array,
+    where it takes `2 * count + 2` entries.
+    """
     links, concept = diagram.links, diagram.concepts[upper]
     start, count = np.int64(concept["start"]), np.int64(concept["count"])
     if count == concept["capacity"]:
@@ -224,6 +231,7 @@ def add_link(diagram: Diagram, upper: int, lower: int, turn: int) -> None:
 
 @tight
 def extend_label(diagram: Diagram, concept: int, attribute: int) -> None:
+    """Add an attribute to a concept's label. This takes one cell."""
     cell = diagram.used[CELLS]
     diagram.cells[cell]["attribute"] = attribute
     diagram.cells[cell]["next"] = diagram.concepts[concept]["label"]

@@ -8,9 +8,9 @@ from fcagraph.kernel.compiled import NONE, Int32s, Int64s, jit, tight
 
 
 class Index(NamedTuple):
-    """An open hash table. Ids are hashes already, so their low bits choose the bucket.
+    """A hash table with open addressing. Ids are hashes already, so their low bits pick the bucket.
 
-    Nothing is ever deleted: once a concept's id changes, its old bucket just stops matching.
+    Nothing is ever deleted. When a concept's id changes, its old bucket simply stops matching.
     """
 
     ids: Int64s  # of each concept; NONE once it is removed
@@ -26,7 +26,7 @@ class Index(NamedTuple):
 
     @jit
     def find_all(self, ids: Int64s) -> Int64s:
-        """`find` for each id. NONE finds NONE."""
+        """Return the concept with each id, or NONE where there is none or the id is NONE."""
         concepts = np.empty(len(ids), np.int64)
         for at, id in enumerate(ids):
             concepts[at] = NONE if id == NONE else find(self, id)
@@ -45,7 +45,7 @@ def _fill(index: Index, count: int) -> bool:
 
 @tight
 def find(index: Index, id: int) -> int:
-    """The concept with this id, or NONE."""
+    """Return the concept with this id, or NONE."""
     mask = len(index.buckets) - 1
     bucket = id & mask
     while index.buckets[bucket] != NONE and index.ids[index.buckets[bucket]] != id:
@@ -55,6 +55,7 @@ def find(index: Index, id: int) -> int:
 
 @tight
 def set_id(index: Index, concept: int, id: int) -> None:
+    """Give a concept a new id. This uses up one free bucket."""
     mask = len(index.buckets) - 1
     bucket = id & mask
     while index.buckets[bucket] != NONE:

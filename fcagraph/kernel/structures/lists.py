@@ -1,4 +1,9 @@
-"""Many lists of attribute numbers in two arrays: rows, intents or labels."""
+"""Many lists of numbers, such as rows, intents or labels, packed into two arrays.
+
+>>> lists = Lists.of([[2, 0], [], [1]])
+>>> lists.take(np.array([2, 0])).named(["a", "b", "c"])
+[['b'], ['a', 'c']]
+"""
 
 from collections.abc import Sequence
 from itertools import chain, pairwise
@@ -45,14 +50,14 @@ class Lists(NamedTuple):
         return Lists(self.offsets, numbers[self.items])
 
     def sort_each(self, order: Int64s) -> "Lists":
-        """Sort each list into the order in which `order` names the items."""
+        """Return the lists, each sorted so that its items come as they do in `order`."""
         places = np.zeros(order.max(initial=0) + 1, np.int64)
         places[order] = np.arange(len(order))
         keys = np.sort(self.list_numbers() << 32 | places[self.items])
         return Lists(self.offsets, order[keys & 0xFFFFFFFF].astype(np.int32))
 
     def named(self, names: Sequence[str], order: Int64s | None = None) -> list[list[str]]:
-        """Each list as names, in this order or else by code point."""
+        """Return each list as names, sorted as in `order` or else by code point."""
         # Only the names that occur are handled, since a context may have very many.
         used = np.flatnonzero(np.bincount(self.items)).tolist()
         if order is None:
@@ -64,7 +69,7 @@ class Lists(NamedTuple):
 
     @jit
     def take(self, numbers: Int64s) -> "Lists":
-        """The lists with these numbers."""
+        """Return the lists with these numbers."""
         offsets = np.zeros(len(numbers) + 1, np.int64)
         for at, number in enumerate(numbers):
             offsets[at + 1] = offsets[at] + self.offsets[number + 1] - self.offsets[number]
@@ -77,7 +82,10 @@ class Lists(NamedTuple):
 
     @jit
     def sums(self, values: Int64s) -> Int64s:
-        """The sum of each list's values, modulo 2^62. Over attribute hashes, that is its id."""
+        """Add up the values of each list's items, modulo 2^62.
+
+        If the lists are intents and the values are the attributes' hashes, the sums are their ids.
+        """
         totals = np.empty(len(self.offsets) - 1, np.int64)
         for number in range(len(totals)):
             total = np.uint64(0)
@@ -109,7 +117,10 @@ class Lists(NamedTuple):
 
 @tight
 def place_of(offsets: Int64s, crosses: Int32s, row: int, attribute: int) -> int:
-    """Where in `crosses` the row, which is not empty, has the attribute, or -1."""
+    """Return the place in `crosses` where the row has the attribute, or -1 if it lacks it.
+
+    This is a binary search. The row must be sorted and must not be empty.
+    """
     start, count = offsets[row], offsets[row + 1] - offsets[row]
     while count > 1:
         half = count >> 1
