@@ -41,11 +41,8 @@ def test_json_moves_a_lattice_with_its_scales_threshold_and_order(cli, store, na
     cli("load", tmp_path / "backup.json", "--name", f"{name}-2")
     first, second = store[name].definition, store[f"{name}-2"].definition
     assert (second.context, second.settings) == (first.context, first.settings)
-    assert (
-        second.min_support == 4
-        and second.pinned[0] == "team=b"
-        and "scales" in second.context.reading
-    )
+    assert second.min_support == 4 and second.pinned[0] == "team=b"
+    assert store[f"{name}-2"].context.reading["scales"] == store[name].context.reading["scales"]
 
 
 def test_json_and_csv_hold_every_concept_and_link(nasty, tmp_path):
