@@ -1,4 +1,4 @@
-"""The explorer's Flask application: its routes, its headers and its failures."""
+"""The explorer's Flask application, with its routes, headers and error pages."""
 
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -18,7 +18,7 @@ _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
-    # The address holds the token.
+    # The address holds the secret token, so it must not be sent to other sites.
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
@@ -26,8 +26,11 @@ _HEADERS = {
 
 def make_app(lattice: StoredLattice) -> Flask:
     app, views = Flask(__name__), Views(lattice)
-    app.name = "explorer"  # Flask logs bugs under this name, and notices have no tracebacks.
-    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 86_400  # Each run has addresses of its own.
+    # Flask logs bugs under this name. Under fcagraph's own name they would be printed as notices,
+    # which have no tracebacks.
+    app.name = "explorer"
+    # Browsers may cache the static files for a day, since each run serves them at new addresses.
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 86_400
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(name=lattice.name, counted=counted, changed=changed, stamp=stamp)
     app.jinja_env.filters.update(number="{:,}".format, label=label_text, printable=printable)
@@ -54,7 +57,8 @@ def make_app(lattice: StoredLattice) -> Flask:
 
     @app.before_request
     def note_revision() -> None:
-        # Read first, so that an edit that lands while the page is made shows up as news.
+        # The revision is read before the page is made. If an edit lands in between, the page then
+        # counts as outdated and offers to reload.
         if request.endpoint not in ("static", "revision", "suggest"):
             g.identity, g.info = lattice.identity, lattice.info()
 
@@ -83,10 +87,11 @@ def make_app(lattice: StoredLattice) -> Flask:
 
 
 def stamp(identity: Identity) -> str:
+    """The text that a page compares with the server's to notice that the lattice has changed."""
     return f"{identity.history} {identity.revision}"
 
 
 def changed(**arguments: Any) -> str:
-    """This view's address with other arguments."""
+    """The address of the current view, with these arguments replaced."""
     query = urlencode(request.args.to_dict(flat=False) | arguments, doseq=True)
     return f"{quote(request.script_root + request.path)}?{query}".removesuffix("?")

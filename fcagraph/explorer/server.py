@@ -14,6 +14,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.utils import redirect
 
 from fcagraph.api.stored import StoredLattice
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.explorer.app import make_app
 
@@ -23,12 +24,15 @@ HOST = "127.0.0.1"
 class Explorer:
     """Serves a lattice at `url` from a thread, until `close` or the end of a `with` block.
 
-    The token is part of the path. A cookie would also go to every other port of this host.
+    Only requests that carry a secret token are answered. The token is part of the path, because a
+    cookie would also be sent to every other port of this host.
     """
 
     def __init__(self, lattice: StoredLattice, port: int = 0) -> None:
         if not isinstance(lattice, StoredLattice):
-            raise InputError("The explorer shows a stored lattice: store.load(name, lattice).")
+            raise InputError(
+                "The explorer shows only stored lattices. Call store.load(name, lattice) first."
+            )
         self._app = make_app(lattice)
         self._token, self._ticket = secrets.token_urlsafe(18), secrets.token_urlsafe(18)
         self._ticket_used = Lock()
@@ -37,7 +41,7 @@ class Explorer:
         except OSError as error:
             raise InputError(
                 f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
-                "Leave out --port to take a free one."
+                f"Leave out {option('port')} to take a free one."
             ) from None
         with listener:
             self.port: int = listener.getsockname()[1]
@@ -53,7 +57,10 @@ class Explorer:
 
     @property
     def launch_url(self) -> str:
-        """Leads to `url` once. Other users can read a browser's command line."""
+        """An address that redirects to `url`, and works only once.
+
+        Launch a browser with this one, since other users can read the browser's command line.
+        """
         return f"http://{HOST}:{self.port}/{self._ticket}"
 
     def wait(self) -> None:
@@ -73,7 +80,8 @@ class Explorer:
 
     def _gate(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         given = (shift_path_info(environ) or "").encode()
-        # A site can point a name of its own at 127.0.0.1, and then read what it answers.
+        # The host is checked because another site could point its own name at 127.0.0.1, and the
+        # browser would then let that site read the answers.
         host = environ.get("HTTP_HOST", "").removesuffix(f":{self.port}")
         if host in (HOST, "localhost"):
             if secrets.compare_digest(given, self._token.encode()):
@@ -88,4 +96,4 @@ class Explorer:
 
 class _Quiet(WSGIRequestHandler):
     def log(self, type: str, message: str, *args: Any) -> None:
-        """A log of requests would repeat the token."""
+        """Log nothing, since every request's address holds the token."""

@@ -1,4 +1,4 @@
-"""Each view asks the lattice for what it shows, and names the Cypher that gave it."""
+"""The explorer's pages. Each asks the lattice only for what it shows, and offers the Cypher too."""
 
 from collections import OrderedDict
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from fcagraph.store.header import Identity
 
 Value = TypeVar("Value")
 
-# Entries of a list: at first, and at most after "show more".
+# A list shows LIMIT entries at first. Its "more" link can raise that as far as MOST.
 LIMIT, MOST = 30, 10_000
 _SUGGESTIONS, _PAGE, _CHILDREN, _RANKED, _REMEMBERED = 10, 50, 100, 200, 500
 SORTS = {"support": "objects", "size": "attributes", "stability": "stability"}
@@ -27,8 +27,9 @@ SORTS = {"support": "objects", "size": "attributes", "stability": "stability"}
 class Views:
     def __init__(self, lattice: StoredLattice) -> None:
         self._lattice = lattice
-        # An id does not give its intent back, so only this can say what a vanished concept was.
-        # It outlasts edits but not a drop, so its keys are the lattice's history and the id.
+        # An intent cannot be computed from its id, so the intents of recently shown concepts are
+        # remembered for the page that says that a concept is gone. They should survive an edit but
+        # not a drop, so each is keyed by the lattice's history and the concept's id.
         self._seen, self._lock = OrderedDict[tuple[str, str], tuple[str, ...]](), Lock()
         self._couplings = lru_cache(8)(self._compute_coupling)
 
@@ -100,7 +101,7 @@ class Views:
         )
 
     def in_tree(self, id: str) -> ResponseReturnValue:
-        """The tree, unfolded down to a concept."""
+        """Redirect to the tree, unfolded down to this concept."""
         path = self._lattice.tree(id, 0)
         while path[-1].parent is not None:
             path += self._lattice.tree(path[-1].parent, 0)
@@ -124,13 +125,13 @@ class Views:
         )
 
     def _cypher(self, name: str, /, **values: Any) -> str:
-        """A query of the library, with those of the values that it takes."""
+        """The text of a library query, with `:param` lines for the values that it takes."""
         query = library.query(name)
         values["name"] = self._lattice.name
         return query.script({key: it for key, it in values.items() if key in query.parameters})
 
     def _compute_coupling(self, revision: Identity, leaf: float, branch: float) -> dict[str, float]:
-        """It reads the whole tree, so it is kept for as long as the revision stands."""
+        """Coupling reads the whole tree, so it is cached. `revision` is only the cache's key."""
         return self._lattice.coupling(leaf, branch)
 
     def _show(self, found: Found, queries: dict[str, str]) -> str:
@@ -156,6 +157,7 @@ class Views:
         )
 
     def _meant(self, text: str) -> Match | None:
+        """The one name that the text stands for: exactly, but for case, or as a part of it."""
         matches = self._lattice.search(text := text.strip(), 3)
         for candidates in (
             [it for it in matches if it.name == text],
@@ -191,6 +193,7 @@ def _selection(*added: Match) -> tuple[list[str], list[str]]:
 
 
 def _with(*added: Match) -> str:
+    """The address of the current search, with these names added."""
     attributes, objects = _selection(*added)
     return url_for("find", a=attributes, o=objects)
 

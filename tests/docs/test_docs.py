@@ -10,7 +10,7 @@ import pytest
 from manual import blocks
 from paths import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # These pages load the example themselves, so their commands run as they stand.
 WORKED = [
     page

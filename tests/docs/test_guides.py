@@ -1,4 +1,4 @@
-"""The guides and the graph model's page say what really happens."""
+"""The README, the guides and the graph model's page say what really happens."""
 
 import doctest
 import re
@@ -23,7 +23,13 @@ def animals(store, name):
 
 
 @pytest.mark.parametrize(
-    ("guide", "lattice"), [("roles", "access"), ("documents", "documents"), ("survey", "commute")]
+    ("guide", "lattice"),
+    [
+        ("README.md", "animals"),
+        ("docs/guides/roles.md", "access"),
+        ("docs/guides/documents.md", "documents"),
+        ("docs/guides/survey.md", "commute"),
+    ],
 )
 def test_guide(guide, lattice, cli, store, graph, monkeypatch):
     monkeypatch.chdir(ROOT)
@@ -31,7 +37,7 @@ def test_guide(guide, lattice, cli, store, graph, monkeypatch):
     assert lattice not in store, "The guide's lattice would be dropped afterwards."
     [[earlier]] = graph("MATCH (n:Account|Permission) RETURN collect(elementId(n))")
     try:
-        for language, text in blocks(ROOT / f"docs/guides/{guide}.md"):
+        for language, text in blocks(ROOT / guide):
             if language == "cypher":
                 graph(text)
             for command, shown in re.findall(r"^\$ fcagraph (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):

@@ -1,4 +1,5 @@
-// Every view works as plain links and forms. This adds suggestions, keys and news of revisions.
+// Every view works as plain links and forms. This script adds search suggestions, keyboard
+// shortcuts, and a notice when the lattice has changed.
 const $ = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const search = $("#search");
@@ -26,7 +27,7 @@ search.addEventListener("input", async () => {
     const page = await fetchPage(`${search.dataset.suggest}?${query}`, asking.signal);
     suggestions.replaceChildren(...page.body.children);
   } catch {
-    // Overtaken by the next key, or the server is gone, which `watch` reports.
+    // Either the next key press cancelled this request, or the server is gone, which `watch` reports.
   }
 });
 
@@ -111,7 +112,7 @@ async function watch() {
     const now = await (await fetch(document.body.dataset.watch)).json();
     news = now.stamp === $("main").dataset.stamp ? "" : now.news;
   } catch {
-    // The news stands.
+    // The server did not answer, so the message that it has stopped is shown.
   }
   if ($("#news span").textContent !== news) $("#news span").textContent = news;
   $("#news").hidden = !news;
