@@ -5,7 +5,7 @@
     [(lower.intent, lower.support) for lower in animals.top.lower]
 
 A model holds its node as it was when read, and reads relationships each time they are asked for.
-So answers may span revisions: docs/graph-model.md tells how to read just one.
+So two answers may come from different revisions. docs/graph-model.md tells how to read just one.
 """
 
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -43,7 +43,7 @@ def _stored(key: str) -> Any:
 
 
 def _related(kind: str, model: str, incoming: bool = False) -> Any:
-    """py2neo's own `Related` collections can be edited, so these are tuples."""
+    """A property that follows relationships. It gives a tuple, since py2neo's own can be edited."""
 
     def read(self: _Model) -> tuple[Any, ...]:
         node = self.__node__
@@ -104,7 +104,7 @@ class FormalAttribute(_ReadOnly):
 
 
 class ConceptLattice(_ReadOnly):
-    """A lattice. `concepts`, `objects` and `attributes` give py2neo matches, to narrow further."""
+    """A lattice. `concepts`, `objects` and `attributes` give py2neo matches to filter."""
 
     __primarykey__ = "name"
 
@@ -142,13 +142,17 @@ class ConceptLattice(_ReadOnly):
         return found
 
     def find(self, *attributes: str) -> FormalConcept | None:
-        """The concept of these attributes. None if one is unknown, or it is below the threshold."""
+        """Find the concept of these attributes.
+
+        The result is None if one is unknown, or if the concept is below an iceberg's threshold.
+        """
         found = analyst.find(Runner(self.__node__.graph.query), self.name, list(attributes), [])
         return None if found is None else self.concept(found.id)
 
     def _members(self, model: type[_Model], indexed: str) -> Any:
-        # The indexes are composite, and serve only a query that tests both of their properties.
-        # The key has a parameter of its own, as each `where` numbers its keywords from 1 again.
+        # Each index covers two properties, and Neo4j uses it only if the query tests both. The key
+        # gets a named parameter, because py2neo numbers those of each `where` from 1, and they
+        # would clash.
         own = f"_.latticeKey = $latticeKey AND _.{indexed} IS NOT NULL", {"latticeKey": self.key}
         return model.match(self.__node__.graph).where(own)
 

@@ -1,7 +1,8 @@
-// Purpose: a concept and its neighbours: the ways to widen it and to narrow it by one step.
-// Parameters: name; id; limit, for each list of neighbours, or null for all.
-// Result: intent; support; upperCount and lowerCount; upper and lower, lists of [id, intent,
-//   support], most objects first. No row if no concept has this id.
+// Purpose: show a concept and its neighbours, which widen or narrow it by one step.
+// Parameters: name; id; limit, which cuts each list of neighbours and is null for all.
+// Result: intent and support; upperCount and lowerCount, the numbers of neighbours; upper and
+//   lower, which list each neighbour as [id, intent, support], with the most objects first. There
+//   is no row if an id is unknown.
 MATCH (l:ConceptLattice {name: $name})
 MATCH (c:FormalConcept {latticeKey: l.key, id: $id})
 USING INDEX SEEK c:FormalConcept(latticeKey, id)

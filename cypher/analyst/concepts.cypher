@@ -1,6 +1,8 @@
-// Purpose: a page of concepts, most objects first. It is read from the index, in order.
-// Parameters: name; attributes, which each must have; minSupport and maxSupport; minSize and
-//   maxSize, of the intent; offset; limit. A maximum or the limit may be null.
+// Purpose: list a page of concepts, with the most objects first. The index of supports has them in
+//   this order already.
+// Parameters: name; attributes, which each concept must have; minSupport and maxSupport; minSize
+//   and maxSize, which bound the size of the intent; offset; limit. A maximum or the limit may be
+//   null.
 // Result: id, intent, support.
 MATCH (l:ConceptLattice {name: $name})
 CALL (l) {

@@ -1,8 +1,9 @@
-// Purpose: a page of concepts in any order, perhaps only of those that introduce an object or an
-//   attribute, which form the AOC-poset. Those are reached from the context.
-// Parameters: name; sort, 'support', 'size' or 'stability', largest first unless reverse is true;
-//   introducing, 'objects', 'attributes', 'any' or null for all concepts; and as in concepts:
-//   attributes, minSupport, maxSupport, minSize, maxSize, offset, limit.
+// Purpose: list a page of concepts in any order. It can keep to the concepts that introduce an
+//   object or an attribute (the AOC-poset), which it reaches from those objects and attributes.
+// Parameters: name; sort, which is 'support', 'size' or 'stability', with the largest first unless
+//   reverse is true; introducing, which is 'objects', 'attributes', 'any', or null for all
+//   concepts. The others are as in the query concepts: attributes, minSupport, maxSupport, minSize,
+//   maxSize, offset and limit.
 // Result: id, intent, support.
 MATCH (l:ConceptLattice {name: $name})
 CALL (l) {
@@ -16,7 +17,8 @@ CALL (l) {
   MATCH (o:FormalObject {latticeKey: l.key})
   USING INDEX SEEK o:FormalObject(latticeKey, name)
   WHERE o.name IS NOT NULL
-  // A step of its own, or the planner may join these nodes with a scan of every lattice's links.
+  // DISTINCT makes this a separate step. Without it, Neo4j may plan to scan the links of every
+  // lattice.
   WITH DISTINCT o
   MATCH (o)-[:INSTANCE_OF]->(c:FormalConcept)
   RETURN c
@@ -29,7 +31,8 @@ CALL (l) {
   MATCH (a)<-[:INTRODUCES]-(c:FormalConcept)
   RETURN c
 }
-// Neo4j would keep c.intent in each row of the sort, but keeps nothing of properties(c).
+// Neo4j caches c.intent in every row that it sorts, which takes much memory. It does not cache what
+// is read through properties(c).
 WITH l, c WHERE $minSupport <= c.support <= coalesce($maxSupport, l.objects)
   AND ($minSize = 0 AND $maxSize IS NULL
        OR $minSize <= size(properties(c).intent) <= coalesce($maxSize, l.attributes))
@@ -47,6 +50,7 @@ WITH c, CASE $sort
 END AS value
 ORDER BY CASE WHEN $reverse THEN value ELSE -value END, c.support DESC, toInteger(c.id)
 SKIP $offset LIMIT coalesce($limit, 2000000000)
-// The sort holds its rows to the end, so the intents go into new ones, or they would fill the heap.
+// Neo4j keeps the sorted rows until the query ends. UNWIND makes new rows for the intents, so that
+// they do not pile up in the heap.
 UNWIND [c] AS listed
 RETURN listed.id AS id, listed.intent AS intent, listed.support AS support

@@ -1,9 +1,11 @@
-// Purpose: the objects that have all of some attributes. Exact on an iceberg too.
-// Parameters: name; attributes; limit, or null for all. If the attributes are a stored concept's
-//   intent, the limit cuts each list of objects to its first names; otherwise all must be counted.
-// Result: support; objects; ownObjects, those that have nothing else, and their ownObjectCount;
-//   ownAttributes, those given that no other object has. Lists that are not cut are in no order.
-//   No row if a name is unknown.
+// Purpose: list the objects that have all of some attributes. The answer is exact on an iceberg
+//   too.
+// Parameters: name; attributes; limit, which is null for all. If the attributes are the intent of a
+//   stored concept, the limit cuts each list of objects to its first names. Otherwise all objects
+//   must be read to be counted, and the lists are not cut.
+// Result: support; objects; ownObjects, which have no other attribute, and ownObjectCount, their
+//   number; ownAttributes, the given attributes that no other object has. A list that was not cut
+//   is in no particular order. There is no row if a name is unknown.
 MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $attributes AS name
@@ -16,10 +18,11 @@ WITH l, COLLECT { UNWIND given AS a RETURN DISTINCT a } AS asked
 WITH l, asked, toString(reduce(id = 0, a IN asked | (id + a.hash) % 4611686018427387904)) AS id
 OPTIONAL MATCH (c:FormalConcept {latticeKey: l.key, id: id})
 USING INDEX SEEK c:FormalConcept(latticeKey, id)
-// If they are an intent, it is enough to test one attribute that each upper neighbour lacks.
+// If the attributes are a concept's intent, not all of them need to be tested. For each upper
+// neighbour, it is enough to test one attribute that the neighbour lacks.
 WITH l, c, asked, CASE WHEN c IS NULL OR c.support = 0 THEN asked ELSE COLLECT {
   MATCH (c)-[:SUBCONCEPT_OF]->(upper:FormalConcept)
-  // Both intents are sorted, so that is where they first differ.
+  // Both intents are sorted, so the first place where they differ holds such an attribute.
   WITH c.intent AS intent, upper.intent AS kept
   WITH DISTINCT intent[head([at IN range(0, size(kept))
                              WHERE at = size(kept) OR kept[at] <> intent[at]])] AS name
@@ -29,7 +32,8 @@ WITH l, c, asked, CASE WHEN c IS NULL OR c.support = 0 THEN asked ELSE COLLECT {
 } END AS tests
 WITH l, c, asked, tests, tests[0] AS rarest, tests[1..] AS others,
   COUNT { (c)<-[:INSTANCE_OF]-(:FormalObject) } AS owned
-// A sort is charged for every list in its rows, so it comes before any long list has a name.
+// Neo4j counts every list in a row towards the memory that sorting the row takes. So the own
+// objects are sorted here, before the long list of all objects is added to the row.
 WITH l, c, asked, tests, rarest, others, owned, CASE
   WHEN owned > $limit THEN COLLECT {
     MATCH (c)<-[:INSTANCE_OF]-(o:FormalObject)
@@ -38,7 +42,8 @@ WITH l, c, asked, tests, rarest, others, owned, CASE
 END AS firstOwn
 WITH l, c, asked, owned, firstOwn, CASE
   WHEN c.support = 0 THEN []
-  // Where they are common, the index of names gives the first few sooner than a column does.
+  // If many objects match, reading all objects in the order of their names finds the first few
+  // sooner than reading and sorting the rarest attribute's objects.
   WHEN rarest IS NULL OR c.support > $limit AND $limit * l.objects < c.support * rarest.support
   THEN COLLECT {
     MATCH (o:FormalObject {latticeKey: l.key})
@@ -51,7 +56,8 @@ WITH l, c, asked, owned, firstOwn, CASE
     MATCH (rarest)<-[:HAS]-(o:FormalObject) WHERE all(a IN others WHERE EXISTS { (o)-[:HAS]->(a) })
     RETURN o.name AS name ORDER BY name LIMIT coalesce($limit, 0)
   }
-  // Start from the rarest. Read a column whole, unless asking the few objects left is quicker.
+  // Start with the objects of the rarest attribute, and keep those that have each of the others. If
+  // many objects are left, read the attribute's whole column. If few are, test each of them.
   ELSE [o IN reduce(left = [(rarest)<-[:HAS]-(o:FormalObject) | o], a IN others | CASE
     WHEN a.support < 4 * size(left) THEN [(a)<-[:HAS]-(o) WHERE o IN left | o]
     ELSE [o IN left WHERE EXISTS { (o)-[:HAS]->(a) }]

@@ -1,8 +1,8 @@
-// Purpose: the concept that some attributes, or all that some objects share, make together.
-//   With neither, it is the top.
-// Parameters: name; attributes and objects, lists of names.
-// Result: id; intent, all that follows; support, null if the concept lies below an iceberg's
-//   threshold. No row if a name is unknown.
+// Purpose: find the concept of some attributes, or of the attributes that some objects share. If
+//   neither are given, it is the top concept.
+// Parameters: name; attributes and objects, which are lists of names.
+// Result: id; intent, which has every attribute that follows from the given ones; support, which is
+//   null if the concept lies below an iceberg's threshold. There is no row if a name is unknown.
 MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $attributes AS name
@@ -16,7 +16,7 @@ WITH l, COLLECT {
   RETURN [(o)-[:HAS]->(a:FormalAttribute) | a]
 } AS rows
 WHERE size(given) = size($attributes) AND size(rows) = size($objects)
-// The null keeps a row if nothing is asked, and collect leaves it out.
+// Unwinding an empty list would leave no row, so a null is added. collect drops it again.
 UNWIND given + reduce(shared = coalesce(rows[0], []), row IN rows | [a IN shared WHERE a IN row])
   + [null] AS a
 WITH DISTINCT l, given = [] AND rows <> [] AS closed, a ORDER BY a.support
@@ -25,7 +25,8 @@ WITH l, closed, asked, asked[0] AS rarest, [a IN asked | a.name] AS names
 WITH l, CASE
   WHEN closed THEN names
   WHEN asked = [] THEN head([(l)-[:TOP]->(top) | top.intent])
-  // Any one object that has them all lies below the concept, so climb from there while they last.
+  // Take any object that has all the attributes. Its own concept lies below the one we want, so
+  // climb from there for as long as an upper neighbour still has them all.
   WHEN l.minSupport <= 1 THEN head(COLLECT {
     MATCH (rarest)<-[:HAS]-(o:FormalObject)
     WHERE all(a IN asked[1..] WHERE EXISTS { (o)-[:HAS]->(a) })
@@ -40,7 +41,8 @@ WITH l, CASE
         RETURN upper LIMIT 1
       } END)).intent
   })
-  // An iceberg may lack that object's concept, so keep those of its attributes that all have.
+  // An iceberg may lack that object's concept. So take the object's attributes, and keep those that
+  // all the other matching objects have too.
   ELSE head(COLLECT {
     WITH [(rarest)<-[:HAS]-(o:FormalObject)
           WHERE all(a IN asked[1..] WHERE EXISTS { (o)-[:HAS]->(a) }) | o] AS extent

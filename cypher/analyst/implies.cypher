@@ -1,7 +1,9 @@
-// Purpose: whether every object with the premise has the conclusion. Exact on an iceberg too.
-// Parameters: name; premise and conclusion, lists of attributes.
-// Result: holds; support, of the premise; counterexamples, a {missing, objects} for each attribute
-//   of the conclusion that some objects with the premise lack. No row if a name is unknown.
+// Purpose: tell whether every object that has the premise also has the conclusion. The answer is
+//   exact on an iceberg too.
+// Parameters: name; premise and conclusion, which are lists of attributes.
+// Result: holds; support, the number of objects that have the premise; counterexamples, with a map
+//   {missing, objects} for each attribute of the conclusion that some of them lack. There is no row
+//   if a name is unknown.
 MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $premise AS name

@@ -1,6 +1,6 @@
-// Purpose: what some concepts share: the lowest concept above them all.
-// Parameters: name; ids, of one concept or more.
-// Result: id, intent, support. No row if an id is unknown.
+// Purpose: find what some concepts share, which is the lowest concept above them all.
+// Parameters: name; ids, a list of at least one concept id.
+// Result: id, intent and support. There is no row if an id is unknown.
 MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $ids AS id
@@ -9,7 +9,7 @@ WITH l, COLLECT {
   RETURN c.intent
 } AS intents
 WHERE size(intents) = size($ids) > 0
-// An intersection of intents is an intent, so its hashes lead straight to the concept.
+// The attributes that some intents share are an intent too, so their hashes add up to its id.
 WITH l, COLLECT {
   UNWIND [name IN intents[0] WHERE all(intent IN intents WHERE name IN intent)] AS name
   MATCH (a:FormalAttribute {latticeKey: l.key, name: name})

@@ -1,6 +1,7 @@
-// Purpose: what some concepts make together: the highest concept below them all.
-// Parameters: name; ids, of one concept or more.
-// Result: id; intent; support, null if it lies below an iceberg's threshold. No row if an id is unknown.
+// Purpose: find what some concepts make together, which is the highest concept below them all.
+// Parameters: name; ids, a list of at least one concept id.
+// Result: id; intent; support, which is null if the concept lies below an iceberg's threshold.
+//   There is no row if an id is unknown.
 MATCH (l:ConceptLattice {name: $name})
 WITH l, COLLECT {
   UNWIND $ids AS id
@@ -31,7 +32,7 @@ WITH l, size(extent) AS support, CASE WHEN first IS NULL
   ELSE [(first)-[:HAS]->(a:FormalAttribute) WHERE a IN asked OR a.support = l.objects
         OR a.support >= size(extent) AND all(o IN extent WHERE EXISTS { (o)-[:HAS]->(a) }) | a]
 END AS intent
-// The null keeps a row if the intent is empty, and collect leaves it out.
+// Unwinding an empty intent would leave no row, so a null is added. collect drops it again.
 UNWIND intent + [null] AS a
 WITH DISTINCT l, support, a.name AS name, a.hash AS hash ORDER BY name
 WITH l, support, collect(name) AS intent, collect(hash) AS hashes

@@ -1,6 +1,6 @@
-// Purpose: the names of all objects or of all attributes.
-// Parameters: name; kind, 'object' or 'attribute'.
-// Result: names, one list.
+// Purpose: list the names of all objects or of all attributes.
+// Parameters: name; kind, which is 'object' or 'attribute'.
+// Result: one row with the list names.
 MATCH (l:ConceptLattice {name: $name})
 RETURN CASE $kind
   WHEN 'object' THEN COLLECT {

@@ -1,7 +1,7 @@
-// Purpose: the concept tree's paths from the root to each leaf.
-// Parameters: name; limit, or null for all.
-// Result: labels, one for each node below the root, each sorted by code point; leaf, its id; and
-//   its support. The paths come in no particular order.
+// Purpose: list the concept tree's paths from the root to each leaf.
+// Parameters: name; limit, which is null for all.
+// Result: labels, with one for each node below the root, each sorted by code point; leaf and
+//   support, the leaf's id and support. The paths come in no particular order.
 MATCH (:ConceptLattice {name: $name})-[:TOP]->(root)
 WHERE root.support > 0
 MATCH path = (root)-[:TREE_CHILD*0..]->(leaf)

@@ -1,19 +1,22 @@
-// Purpose: the rules that nearly hold: the Luxenburger basis, one rule for each cover link. The
-//   premise is the upper intent, and the conclusion is what the lower one adds.
-// Parameters: name; minSupport, a count; minConfidence; limit, or null for all.
-// Result: premise, conclusion, support (of both), confidence and lift, by falling confidence and
-//   then support. An iceberg gives only the rules that reach its threshold.
+// Purpose: list the rules that nearly hold (the Luxenburger basis). Each cover link gives one rule,
+//   whose premise is the upper intent and whose conclusion is what the lower intent adds.
+// Parameters: name; minSupport, a number of objects; minConfidence; limit, which is null for all.
+// Result: premise; conclusion; support, the number of objects that have both; confidence; lift. The
+//   highest confidence comes first, and then the highest support. An iceberg gives only the rules
+//   that reach its threshold.
 MATCH (l:ConceptLattice {name: $name})
 CALL (l) {
   MATCH (lower:FormalConcept {latticeKey: l.key})
   USING INDEX SEEK lower:FormalConcept(latticeKey, support)
   WHERE lower.support >= CASE WHEN $minSupport > 1 THEN $minSupport ELSE 1 END
-  // A step of its own, or the planner may join these nodes with a scan of every lattice's links.
+  // DISTINCT makes this a separate step. Without it, Neo4j may plan to scan the links of every
+  // lattice.
   WITH DISTINCT lower
   MATCH (lower)-[link:SUBCONCEPT_OF]->(upper)
   WITH link, upper, lower.support AS support, toFloat(lower.support) / upper.support AS confidence
   WHERE confidence >= $minConfidence AND upper:FormalConcept
-  // Sorting the groups of ties, and then each group, takes far less memory than one sort of all.
+  // Rules that tie are grouped. Sorting the groups, and then each group, takes far less memory than
+  // sorting all rules at once.
   WITH confidence, support, collect(link) AS ties
   ORDER BY confidence DESC, support DESC LIMIT coalesce($limit, 2000000000)
   CALL (ties) {
@@ -26,7 +29,8 @@ CALL (l) {
 }
 WITH l, lower, confidence, upper.intent AS premise
 WITH l, lower, confidence, premise, [a IN lower.intent WHERE NOT a IN premise] AS conclusion
-// A conclusion need not be an intent. Its concept is the highest above the rule's that has it.
+// The lift needs the support of the conclusion, which need not be an intent. Its concept is found
+// by climbing from the lower concept for as long as the intents contain it.
 WITH l, lower, confidence, premise, conclusion, CASE size(conclusion)
   WHEN 1 THEN head(COLLECT {
     MATCH (a:FormalAttribute {latticeKey: l.key, name: conclusion[0]})

@@ -1,8 +1,9 @@
-// Purpose: the objects most like one, by the Jaccard index of their attributes. An object without
-//   attributes is like the others without any. Exact on an iceberg too.
-// Parameters: name; object; limit, or null for all that share something.
-// Result: object, similarity, shared, missing (which it lacks) and extra (which only it has), most
-//   alike first and then by name.
+// Purpose: list the objects that are most like a given one, by the Jaccard index of their
+//   attributes. Objects without attributes are like each other. The answer is exact on an iceberg
+//   too.
+// Parameters: name; object; limit, which is null for all objects that share something with it.
+// Result: object; similarity; and three lists of attributes: shared, missing (which the listed
+//   object lacks) and extra (which only it has). The most similar come first, and ties go by name.
 MATCH (l:ConceptLattice {name: $name})
 MATCH (one:FormalObject {latticeKey: l.key, name: $object})
 USING INDEX SEEK one:FormalObject(latticeKey, name)

@@ -1,9 +1,10 @@
-// Purpose: how robust some concepts are. Δ is the least number of objects that a concept loses if
-//   it gains an attribute; at the bottom it is the support. On an iceberg, a concept with no
-//   stored lower neighbour has only a bound, Δ > support - threshold. concepts_sorted ranks by Δ.
+// Purpose: measure how robust some concepts are. Δ is the least number of objects that a concept
+//   loses if it gains an attribute; at the bottom it is the support. On an iceberg, a concept with
+//   no stored lower neighbour has only a bound, Δ > support - threshold. The query concepts_sorted
+//   can sort by Δ.
 // Parameters: name; ids.
-// Result: id; delta; exact, false if delta is the least that Δ can be; and what the concept
-//   introduces: ownObjects and ownAttributes.
+// Result: id; delta; exact, which is false if delta is only a lower bound; ownObjects and
+//   ownAttributes, which the concept introduces.
 MATCH (l:ConceptLattice {name: $name})
 UNWIND $ids AS id
 MATCH (c:FormalConcept {latticeKey: l.key, id: id})

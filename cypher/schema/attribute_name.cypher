@@ -1,4 +1,4 @@
-// Purpose: find an attribute by its name, which no other attribute of its lattice has.
+// Purpose: index the attributes by name, and keep the names unique within a lattice.
 // Parameters: none.
 // Result: none.
 CREATE CONSTRAINT fcagraph_attribute_name IF NOT EXISTS

@@ -1,4 +1,4 @@
-// Purpose: find a concept by its id, which no other concept of its lattice has.
+// Purpose: index the concepts by id, and keep the ids unique within a lattice.
 // Parameters: none.
 // Result: none.
 CREATE CONSTRAINT fcagraph_concept_id IF NOT EXISTS

@@ -1,4 +1,4 @@
-// Purpose: list a lattice's concepts, in order of support.
+// Purpose: index the concepts by support, so that they can be listed in that order.
 // Parameters: none.
 // Result: none.
 CREATE INDEX fcagraph_concept_support IF NOT EXISTS

@@ -1,4 +1,4 @@
-// Purpose: give each name to one lattice.
+// Purpose: keep two lattices from having the same name.
 // Parameters: none.
 // Result: none.
 CREATE CONSTRAINT fcagraph_lattice_name IF NOT EXISTS

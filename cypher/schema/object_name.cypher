@@ -1,4 +1,4 @@
-// Purpose: find an object by its name, which no other object of its lattice has.
+// Purpose: index the objects by name, and keep the names unique within a lattice.
 // Parameters: none.
 // Result: none.
 CREATE CONSTRAINT fcagraph_object_name IF NOT EXISTS

@@ -1,4 +1,4 @@
-// Purpose: find a revision by its number, which no other revision of its history has.
+// Purpose: index the revisions by number, and keep the numbers unique within a history.
 // Parameters: none.
 // Result: none.
 CREATE CONSTRAINT fcagraph_revision_number IF NOT EXISTS

@@ -1,4 +1,4 @@
-// Purpose: prove that the database works. The count comes from its statistics, so it is instant.
+// Purpose: check that the database works. Neo4j keeps this count, so no node is read.
 // Parameters: none.
 // Result: nodes.
 CYPHER 5

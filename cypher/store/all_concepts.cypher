@@ -1,6 +1,7 @@
-// Purpose: read every concept with its relationships upwards, for verify.
+// Purpose: read every concept with its links to the concepts above it, for verify.
 // Parameters: key.
-// Result: concept, a list: id, intent, support, treeLabel, ids of upper neighbours, of tree parents.
+// Result: concept, as [id, intent, support, treeLabel, ids of the upper neighbours, ids of the tree
+//   parents].
 MATCH (c:FormalConcept {latticeKey: $key})
 USING INDEX SEEK c:FormalConcept(latticeKey, id)
 WHERE c.id IS NOT NULL

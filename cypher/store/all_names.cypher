@@ -1,6 +1,9 @@
-// Purpose: read what the lattice, its objects and its attributes point at, for verify.
+// Purpose: read the concepts that the lattice, its objects and its attributes are linked to, for
+//   verify.
 // Parameters: name, key.
-// Result: kind, name, and facts: a list that ends with a list of concept ids.
+// Result: kind, which is 'object', 'attribute' or 'end' (the top or the bottom); name; facts, a
+//   list whose last entry lists the linked concepts' ids. An attribute's facts start with its
+//   support, rank and hash.
 MATCH (o:FormalObject {latticeKey: $key}) WHERE o.name IS NOT NULL
 RETURN 'object' AS kind, o.name AS name,
        [[(o)-[:INSTANCE_OF]->(c:FormalConcept {latticeKey: $key}) | c.id]] AS facts

@@ -1,9 +1,10 @@
-// Purpose: find the labels, properties and relationships that users have put on nodes of ours.
-// Parameters: key; concepts (ids), objects and attributes (names), each null for all of that kind;
-//   historyKey, to look at the ConceptLattice and its revisions too, or null; own, a map from each
-//   of our labels to the properties that we set.
-// Result: for each node that has any: node, its number; kind, our label on it; name, or a concept's
-//   id; and the users' labels, properties (their keys) and relationships (their numbers).
+// Purpose: find the labels, properties and relationships that users have put on our nodes.
+// Parameters: key; concepts (ids), objects and attributes (names), where null means all of that
+//   kind; historyKey, which brings in the ConceptLattice and its revisions unless it is null; own,
+//   a map from each of our labels to the properties that we set.
+// Result: a row for each node that has any, with node, its number; kind, our label on it; name, or
+//   a concept's id; and the users' labels, properties (their keys) and relationships (their
+//   numbers).
 CALL () {
   UNWIND $concepts AS id
   MATCH (n:FormalConcept {latticeKey: $key, id: id})

@@ -1,6 +1,7 @@
 // Purpose: create relationships. Each node is looked up once, however many of them it has.
-// Parameters: nodes, a list of node numbers; and for each type, a list of positions in `nodes`,
-//   start and end in turn: subconceptOf, treeChild, has, instanceOf, introduces.
+// Parameters: nodes, a list of node numbers; and a list for each type of relationship:
+//   subconceptOf, treeChild, has, instanceOf and introduces. These lists hold positions in `nodes`,
+//   two for each relationship: first its start and then its end.
 // Result: none.
 UNWIND $nodes AS number
 MATCH (n) WHERE id(n) = number

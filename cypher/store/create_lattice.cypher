@@ -1,5 +1,6 @@
-// Purpose: take a free name. Of two takers at once, the second waits and finds it taken.
+// Purpose: create the node of a new lattice. If two writers do so at once, the second waits and
+//   then finds the name taken.
 // Parameters: name.
-// Result: free, whether it was.
+// Result: free, which tells whether the name was free.
 MERGE (l:ConceptLattice {name: $name})
 RETURN l.key IS NULL AS free

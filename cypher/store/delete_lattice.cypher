@@ -1,4 +1,4 @@
-// Purpose: free a name. The lattice's other nodes are swept afterwards.
+// Purpose: delete a lattice's own node, which frees its name. Its other nodes are deleted later.
 // Parameters: name.
 // Result: none.
 MATCH (l:ConceptLattice {name: $name})

@@ -1,4 +1,4 @@
-// Purpose: settle a commit whose outcome is unknown.
+// Purpose: find out whether a commit took effect, after the connection broke during it.
 // Parameters: historyKey, number, operation.
 // Result: one row if that operation made that revision.
 MATCH (r:LatticeRevision {historyKey: $historyKey, number: $number})

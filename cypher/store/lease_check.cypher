@@ -1,4 +1,4 @@
-// Purpose: check, without a lock, that a load's lease outlasts the transaction that asks.
+// Purpose: check, without taking a lock, that a load's lease lasts for some more seconds.
 // Parameters: key, seconds.
 // Result: one row if it does.
 MATCH (lease:LatticeLease {key: $key, abandoned: false})

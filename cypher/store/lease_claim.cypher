@@ -1,6 +1,6 @@
-// Purpose: claim, for sweeping, the keys whose leases have run out.
-// Parameters: format (newer ones are left alone), seconds.
-// Result: key, of each.
+// Purpose: claim the keys whose leases have run out, in order to delete their nodes.
+// Parameters: format, above which leases are left alone; seconds, for which the claim lasts.
+// Result: a row with the key of each lease that was claimed.
 MATCH (lease:LatticeLease)
 WHERE lease.expires <= timestamp() AND lease.format <= $format
 SET lease._lock = true

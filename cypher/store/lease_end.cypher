@@ -1,4 +1,4 @@
-// Purpose: forget a lease, once its key is published or swept.
+// Purpose: delete a lease, once its nodes have been published or deleted.
 // Parameters: key.
 // Result: none.
 MATCH (lease:LatticeLease {key: $key})

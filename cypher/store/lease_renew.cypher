@@ -1,5 +1,6 @@
-// Purpose: extend a lease, under its lock. A load cannot renew once a sweep has claimed its nodes.
-// Parameters: key, abandoned (what the caller takes it to be), seconds.
+// Purpose: extend a lease while holding its lock. A load cannot renew its lease once a sweep has
+//   claimed it.
+// Parameters: key; abandoned, the state that the lease must be in; seconds.
 // Result: one row if it was renewed.
 MATCH (lease:LatticeLease {key: $key})
 SET lease._lock = true

@@ -1,5 +1,6 @@
-// Purpose: move users' labels and properties from nodes that are going to their successors. They
-//   leave the old node first, since a uniqueness constraint of the user's may cover them.
+// Purpose: move users' labels and properties from nodes that will be deleted to the nodes that
+//   replace them. They are removed from the old node first, because the user may have a uniqueness
+//   constraint on them.
 // Parameters: moves, a list of maps with old and new (node numbers), labels and properties (keys).
 // Result: none.
 UNWIND $moves AS move

@@ -1,4 +1,5 @@
-// Purpose: make users' relationships anew, on the successors of nodes that are going.
+// Purpose: move users' relationships from nodes that will be deleted to the nodes that replace
+//   them. Neo4j cannot move a relationship, so each is deleted and created again.
 // Parameters: relationships, a list of their numbers; successors, a map from an old node's number,
 //   as text, to the new node's. An end that is not in it stays.
 // Result: none.

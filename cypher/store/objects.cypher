@@ -1,4 +1,4 @@
-// Purpose: read the objects, in the order in which they came.
+// Purpose: read the objects, in the order of the context's rows.
 // Parameters: key.
 // Result: one row of two lists: names, and the nodes' numbers.
 MATCH (o:FormalObject {latticeKey: $key})

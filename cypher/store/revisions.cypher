@@ -1,4 +1,4 @@
-// Purpose: read a stretch of history.
+// Purpose: read the revisions from first to last, both included.
 // Parameters: historyKey, first, last.
 // Result: summary, difference, undoable and baseline of each revision, oldest first.
 MATCH (r:LatticeRevision {historyKey: $historyKey})

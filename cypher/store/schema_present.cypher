@@ -1,6 +1,6 @@
-// Purpose: tell whether the indexes are ready, so that most loads need no right to create any.
+// Purpose: list the indexes that are ready. If all are, a load needs no right to create indexes.
 // Parameters: none.
-// Result: names, of this project's indexes that are online.
+// Result: names, a list of fcagraph's indexes that are online.
 SHOW INDEXES YIELD name, state
 WHERE name STARTS WITH 'fcagraph_' AND state = 'ONLINE'
 RETURN collect(name) AS names

@@ -1,5 +1,5 @@
-// Purpose: count one object in or out of the concepts that hold it. Following the links is nearly
-//   twice as quick as finding each concept by its id.
+// Purpose: add 1 to the support of each concept that holds an object, or subtract 1. Following the
+//   links is nearly twice as quick as finding each concept by its id.
 // Parameters: key, object (its name), step (1 or -1), skipped (numbers of nodes to leave alone).
 // Result: none.
 MATCH (o:FormalObject {latticeKey: $key, name: $object})

@@ -1,5 +1,5 @@
 // Purpose: delete one batch of the nodes under a key that no lattice has. Another sweep may have
-//   been here, and Neo4j reuses numbers, so each node's key is checked.
+//   deleted some already, and Neo4j reuses node numbers, so each node's key is checked.
 // Parameters: key; nodes, a list of node numbers.
 // Result: none.
 UNWIND $nodes AS number

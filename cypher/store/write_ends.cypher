@@ -1,5 +1,6 @@
 // Purpose: point a lattice at its top and its bottom.
-// Parameters: name, key, top, bottom (null below an iceberg's threshold), oldKey.
+// Parameters: name; key; top and bottom, their ids, where bottom is null if it lies below an
+//   iceberg's threshold; oldKey, the key of the concepts that the lattice pointed at before.
 // Result: none.
 MATCH (l:ConceptLattice {name: $name})
 CALL (l) {

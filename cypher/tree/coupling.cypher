@@ -1,9 +1,12 @@
-// Purpose: each attribute's coupling. On every root-to-leaf path of the concept tree, a node at
-//   depth L gives each attribute of its label ψ · λ^L: λ is the leaf or the branch decay, and ψ is
-//   the node's support over that of the path's first node below the root.
-// Parameters: name, leafDecay, branchDecay; part and parts, 0 and 1 for all paths. With more parts,
-//   the subtrees at depth 5 are dealt out among them, to run at once, and the results add up.
-// Result: attribute, coupling, strongest first. An attribute that is on no node is left out.
+// Purpose: compute each attribute's coupling. On every path from the root of the concept tree to a
+//   leaf, a node at depth L gives ψ · λ^L to each attribute of its label. λ is the leaf decay or
+//   the branch decay, and ψ is the node's support divided by that of the path's first node below
+//   the root.
+// Parameters: name; leafDecay; branchDecay; part and parts, which are 0 and 1 to sum all paths.
+//   With more parts, each sums a share of the subtrees at depth 5, so that they can run at the same
+//   time. Their results add up to the whole.
+// Result: attribute and coupling, with the strongest first. An attribute that is in no node's label
+//   is left out.
 MATCH (:ConceptLattice {name: $name})-[:TOP]->(root)
 WHERE root.support > 0
 MATCH upper = (root)-[:TREE_CHILD*0..5]->(fork)
@@ -15,7 +18,7 @@ WHERE NOT EXISTS { (leaf)-[:TREE_CHILD]->() }
 WITH above + nodes(lower) AS nodes, size(above) + length(lower) AS last, root.support AS objects
 WITH nodes, last, objects, nodes[1].support AS first
 UNWIND range(0, last) AS depth
-// The weight leaves out the node's own support, so that each node's properties are read once.
+// The node's own support is multiplied in after the sum, so that it is read only once.
 WITH nodes[depth] AS node,
      sum(CASE depth WHEN 0 THEN 1.0 / objects
                     WHEN last THEN $leafDecay ^ depth / first

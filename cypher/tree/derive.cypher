@@ -1,7 +1,9 @@
-// Purpose: derive the concept tree from the cover links, and compare it with the stored one.
-//   A concept's parent is the upper neighbour whose intent wins in attribute order.
+// Purpose: derive the concept tree from the cover links, and compare it with the stored one. A
+//   concept's parent is the upper neighbour that has the earliest attribute, in the attribute
+//   order, on which the neighbours differ.
 // Parameters: key, ranks (a map from attribute to rank).
-// Result: id, of each concept whose stored parent is another; derived, the parent's id.
+// Result: a row for each concept whose stored parent is wrong, with its id, and with derived, the
+//   id of the right parent.
 MATCH (c:FormalConcept {latticeKey: $key})
 WHERE c.support > 0
 CALL (c) {

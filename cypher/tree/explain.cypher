@@ -1,8 +1,8 @@
-// Purpose: where an attribute's coupling comes from. Each node that has it in its label gives
-//   ψ · λ^L once for each root-to-leaf path through that node.
+// Purpose: show where an attribute's coupling comes from. Each node that has the attribute in its
+//   label gives a term ψ · λ^L for each path from the root to a leaf through that node.
 // Parameters: name, attribute, leafDecay, branchDecay, limit.
-// Result: one row: coupling, the sum; terms, their number; and largest, the first `limit` of them
-//   as lists: node id, leaf id, the path's labels below the root, L, ψ, λ, share.
+// Result: one row with coupling, the sum; terms, their number; and largest, the first `limit` of
+//   them. Each is a list: node id, leaf id, the path's labels below the root, L, ψ, λ, share.
 MATCH (:ConceptLattice {name: $name})-[:TOP]->(root)
 MATCH above = (root)-[:TREE_CHILD*0..]->(node)
 WHERE $attribute IN node.treeLabel

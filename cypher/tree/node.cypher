@@ -1,6 +1,7 @@
-// Purpose: find where a walk of the tree starts.
+// Purpose: find the node at which a walk of the concept tree starts.
 // Parameters: name, key, id (null for the top).
-// Result: node, a list: id, parent's id, label, support, degree; and depth. No row if it is no node.
+// Result: node, as [id, parent's id, label, support, number of children], and its depth. There is
+//   no row if the id is not in the tree.
 MATCH (:ConceptLattice {name: $name})-[:TOP]->(top:FormalConcept {latticeKey: $key})
 MATCH (c:FormalConcept {latticeKey: $key, id: coalesce($id, top.id)})
 USING INDEX SEEK c:FormalConcept(latticeKey, id)

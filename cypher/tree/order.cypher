@@ -1,6 +1,6 @@
 // Purpose: read the attribute order.
 // Parameters: key.
-// Result: names, one list.
+// Result: one row with the list names.
 MATCH (a:FormalAttribute {latticeKey: $key})
 USING INDEX SEEK a:FormalAttribute(latticeKey, name)
 WHERE a.name IS NOT NULL

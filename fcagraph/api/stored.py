@@ -76,11 +76,14 @@ class StoredLattice(BaseLattice):
         return verify(self._handle.connection, self.name, self._progress, repair, consent)
 
     def query(self, query: str, /, **parameters: Any) -> Results[dict[str, Any]]:
-        """Run a query of the library on one revision. `fcagraph queries` lists them."""
+        """Run a query of the library on one revision. `fcagraph queries` lists them.
+
+        Names of objects and attributes are found however their accents and spaces are stored.
+        """
         return Results(self._handle.query(query, parameters))
 
     def query_text(self, query: str, /, **parameters: Any) -> str:
-        """A query of the library, or one such as `"tree/children"`, after its `:param` lines."""
+        """The text of a library query, or of one such as `"tree/children"`, with `:param` lines."""
         return self._handle.query_text(query, parameters)
 
     def __repr__(self) -> str:

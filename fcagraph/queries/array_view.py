@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, reduce
 from itertools import chain
 from typing import Self
+from unicodedata import normalize
 
 import numpy as np
 
@@ -110,12 +111,12 @@ class ArrayView:
         return similar(self._context, name, limit=limit)
 
     def search(self, text: str, limit: int | None) -> list[Match]:
-        context, text = self._context, text.lower()
+        context, text = self._context, normalize("NFC", text).lower()
         ranked = [
             (folded != text, not folded.startswith(text), is_object, name, number)
             for is_object, names in enumerate((context.attributes, context.objects))
             for number, name in enumerate(names)
-            if text in (folded := name.lower())
+            if text in (folded := normalize("NFC", name).lower())
         ]
         sizes = context.supports, np.diff(context.offsets)
         first = heapq.nsmallest(len(ranked) if limit is None else limit, ranked)

@@ -1,7 +1,7 @@
-"""The managed local Neo4j.
+"""The managed local Neo4j, which fcagraph downloads and starts if no other server is named.
 
-Every command asks for it, so the way to a server that is already up imports nothing slow:
-these modules import their heavier libraries inside the functions that need them.
+Every command asks for this server, and it is usually running already. So the few slow imports that
+only a download or a launch needs are made inside functions, each with a comment.
 """
 
 from fcagraph.server.managed import Endpoint, Server, Status

@@ -1,9 +1,10 @@
-"""Whether the server answers, and why not."""
+"""Find out whether the server answers, and why it does not."""
 
 import re
 import socket
 import time
 from contextlib import closing
+from importlib.resources import files
 
 import psutil
 
@@ -11,20 +12,20 @@ from fcagraph.core.reporting import log
 from fcagraph.errors import ServerError
 from fcagraph.server.home import Home
 from fcagraph.server.process import has_ended, is_paused
-from fcagraph.server.settings import HOST, USERNAME, uri
+from fcagraph.server.settings import HOST, USERNAME, server_command, uri
 
-# Recovery after a crash replays all that was written since the last checkpoint.
+# A start may take this long, because recovery replays all writes since the last checkpoint.
 PATIENCE_SECONDS = 30 * 60
 
-# Bolt's greeting, offering versions 5.0 to 5.4.
+# This is the greeting of the Bolt protocol, which offers versions 5.0 to 5.4.
 _HANDSHAKE = bytes.fromhex("6060b017 00040405 00000000 00000000 00000000")
 
-# Newer versions log JSON, where a stack trace's line ends are spelled out.
+# Newer versions log JSON, in which the line ends of a stack trace are written as escapes.
 _CAUSE = re.compile(r"Caused by: (?:[\w.$]+: )?(.+?)(?:\\n\\t|$)|ERROR +(.+)", re.MULTILINE)
 
 
 def free_port(preferred: int | None = None) -> int:
-    """The preferred port if it is free, or else another."""
+    """Return the preferred port if it is free, and otherwise another free one."""
     try:
         with socket.create_server((HOST, preferred or 0)) as listener:
             return int(listener.getsockname()[1])
@@ -35,7 +36,10 @@ def free_port(preferred: int | None = None) -> int:
 
 
 def speaks_bolt(port: int) -> bool:
-    """A handshake. It takes a millisecond, and unlike a bare connection needs a live server."""
+    """Whether a live server answers Bolt's handshake on this port, which takes a millisecond.
+
+    Merely connecting would also succeed if the server were suspended.
+    """
     try:
         with socket.create_connection((HOST, port), timeout=1) as connection:
             connection.sendall(_HANDSHAKE)
@@ -45,6 +49,7 @@ def speaks_bolt(port: int) -> bool:
 
 
 def _serves_browser(port: int) -> bool:
+    # This takes about 15 ms to import, and only Neo4j Browser needs it.
     from http.client import HTTPConnection, HTTPException
 
     try:
@@ -56,8 +61,8 @@ def _serves_browser(port: int) -> bool:
 
 
 def wait_until_listening(server: psutil.Process, home: Home) -> bool:
-    """Wait until the server listens, which is after recovery. False if it ends instead."""
-    port, browser_port = home.state()["port"], home.browser_port()
+    """Wait until the server listens, which it does after recovery. Return False if it ends."""
+    port, browser_port = home.last_start()["port"], home.browser_port()
     began, told = time.monotonic(), False
     while not has_ended(server):
         if speaks_bolt(port) and (not browser_port or _serves_browser(browser_port)):
@@ -65,7 +70,7 @@ def wait_until_listening(server: psutil.Process, home: Home) -> bool:
         if is_paused(server):
             raise ServerError(
                 f"Neo4j (pid {server.pid}) is suspended. "
-                "Resume it, or run fcagraph server stop and try again."
+                f"Resume it, or run {server_command('stop')} and try again."
             )
         waited = time.monotonic() - began
         if waited > 15 and not told:
@@ -74,16 +79,15 @@ def wait_until_listening(server: psutil.Process, home: Home) -> bool:
         if waited > PATIENCE_SECONDS:
             raise ServerError(
                 f"Neo4j (pid {server.pid}) does not answer. Its log is {home.log}. "
-                "Run fcagraph server stop, then try again."
+                f"Run {server_command('stop')}, then try again."
             )
         time.sleep(0.03)
     return False
 
 
 def database_works(home: Home) -> bool:
-    """Sign in and run a query: a server also listens when its database has failed."""
-    from importlib.resources import files
-
+    """Sign in and run a query, because a server listens even if its database has failed."""
+    # The driver takes over half a second to import, and a running server is reached without it.
     from neo4j import GraphDatabase
     from neo4j.exceptions import AuthError, DatabaseError, DatabaseUnavailable, GqlError
 
@@ -91,7 +95,7 @@ def database_works(home: Home) -> bool:
     auth = USERNAME, str(home.password())
     try:
         with (
-            GraphDatabase.driver(uri(home.state()["port"]), auth=auth) as driver,
+            GraphDatabase.driver(uri(home.last_start()["port"]), auth=auth) as driver,
             driver.session(database="neo4j") as session,
         ):
             session.run(ping).consume()
@@ -105,7 +109,7 @@ def database_works(home: Home) -> bool:
     except GqlError as error:
         raise ServerError(
             f"Neo4j listens but does not answer (see {home.log}). "
-            "Try again, or first run fcagraph server stop."
+            f"Try again, or first run {server_command('stop')}."
         ) from error
     return True
 
@@ -120,7 +124,7 @@ def check_disk(home: Home) -> None:
 
 
 def failure(home: Home) -> ServerError:
-    """Why the server did not start: the innermost cause in its log."""
+    """Make the error that says why the server did not start, from the last cause in its log."""
     check_disk(home)
     output = home.log.read_text(errors="replace").strip()
     if "Bolt enabled" in output and "ERROR" not in output:

@@ -14,18 +14,20 @@ from fcagraph.core.reporting import log
 from fcagraph.errors import ServerError
 
 
-class State(TypedDict, total=False):
-    pid: int | None  # Set only once the database has answered.
-    log_size: int  # When the database last answered.
+class LastStart(TypedDict, total=False):
+    """What was noted about the server when it was last started."""
+
+    pid: int | None  # This is set only once the database has answered.
+    log_size: int  # The size of the console log when the database last answered.
     port: int
-    browser_port: int  # Kept, since the web browser files saved queries under the address.
+    browser_port: int  # It is reused, since web browsers keep saved queries by address.
     browser: bool
     heap: int
     page_cache: int
 
 
 class Home:
-    """Neo4j's home: a private folder inside FCAGRAPH_HOME, which may hold other things."""
+    """Neo4j's home, which is a private folder inside FCAGRAPH_HOME."""
 
     def __init__(self, parent: Path | None = None) -> None:
         self.path = (parent or data_folder()).expanduser().resolve() / "neo4j"
@@ -34,7 +36,7 @@ class Home:
         self.log = self.path / "logs" / "console.log"
         self.password_file = self.path / "password"
         self.version_file = self.path / "version"
-        self._state_file = self.path / "state.json"
+        self._last_start_file = self.path / "state.json"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -45,20 +47,20 @@ class Home:
         ):
             yield
 
-    def state(self) -> State:
-        """What the last start noted. All of it can be found or chosen again, if it is lost."""
+    def last_start(self) -> LastStart:
+        """Read the notes of the last start. If they are lost, all can be found or chosen again."""
         try:
-            return State(**json.loads(self._state_file.read_bytes()))  # type: ignore[typeddict-item]
+            return LastStart(**json.loads(self._last_start_file.read_bytes()))  # type: ignore[typeddict-item]
         except (OSError, ValueError, TypeError):
-            return State()
+            return LastStart()
 
-    def remember(self, changes: State) -> None:
-        write_private(self._state_file, json.dumps(self.state() | changes))
+    def remember(self, changes: LastStart) -> None:
+        write_private(self._last_start_file, json.dumps(self.last_start() | changes))
 
     def browser_port(self) -> int | None:
         """The HTTP port, if the last start included Neo4j Browser."""
-        state = self.state()
-        return state["browser_port"] if state.get("browser") else None
+        last = self.last_start()
+        return last["browser_port"] if last.get("browser") else None
 
     def password(self) -> str | None:
         return _read_line(self.password_file)
@@ -68,7 +70,10 @@ class Home:
         return _read_line(self.version_file)
 
     def set_accounts_aside(self) -> None:
-        """Make way for a new password. Neo4j keeps accounts, and no graph, in `system`."""
+        """Move the `system` database away, so that Neo4j accepts a new first password.
+
+        That database holds the accounts, and none of the graph.
+        """
         if not (self.data / "databases" / "system").exists():
             return
         backup = self.path / f"accounts-{time.strftime('%Y%m%d-%H%M%S')}"
@@ -100,7 +105,7 @@ def _read_line(path: Path) -> str | None:
 
 
 def write_private(path: Path, text: str) -> None:
-    """Replace a file in one step with one that only the user can read. Needs the home's lock."""
+    """Replace a file in one step, so that only the user can read it. Hold the home's lock."""
     draft = path.with_name(f"{path.name}.new")
     descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
     with os.fdopen(descriptor, "w", encoding="utf-8") as file:
@@ -112,8 +117,8 @@ def write_private(path: Path, text: str) -> None:
 
 @contextmanager
 def exclusively(lock_file: Path, waiting: str) -> Iterator[None]:
-    """Hold a lock that dies with its process, and say so if that takes a while."""
-    import filelock
+    """Hold a lock that is released if the process dies. Log `waiting` if others have it long."""
+    import filelock  # This takes about 20 ms, and reaching a running server needs no lock.
 
     lock = filelock.FileLock(lock_file)
     try:
@@ -129,7 +134,7 @@ def exclusively(lock_file: Path, waiting: str) -> Iterator[None]:
 
 @contextmanager
 def disk_errors(folder: Path, variable: str) -> Iterator[None]:
-    """Tell a full disk or a forbidden folder in a sentence."""
+    """Turn a full disk or a forbidden folder into an error that says what to do."""
     try:
         yield
     except OSError as error:

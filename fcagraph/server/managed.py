@@ -1,5 +1,6 @@
 """Start, stop and describe the managed server."""
 
+import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,9 +8,9 @@ import psutil
 
 from fcagraph.core.reporting import Progress, log, silent
 from fcagraph.errors import ServerError
-from fcagraph.server import health, process, settings, sizing
+from fcagraph.server import health, jars, process, settings, sizing
 from fcagraph.server.home import Home, disk_errors, write_private
-from fcagraph.server.settings import HOST, USERNAME, uri
+from fcagraph.server.settings import HOST, USERNAME, server_command, uri
 
 _BROWSER = f"neo4j-browser-{settings.BROWSER_VERSION}"
 
@@ -29,7 +30,10 @@ class Endpoint:
 
 @dataclass(frozen=True)
 class Status:
-    """A server at one moment. Sizes are in bytes; what only a running server has may be None."""
+    """The server's state at one moment.
+
+    Sizes are in bytes. The fields that only a running server has are None if it is stopped.
+    """
 
     running: bool
     uri: str | None
@@ -69,7 +73,7 @@ class Server:
                 return self._answering() or self._bring_up(version, progress)
 
     def browser(self, progress: Progress = silent) -> str:
-        """The address of Neo4j Browser. An idle server that runs without it is restarted."""
+        """Return the address of Neo4j Browser. An idle server that lacks it is restarted."""
         with disk_errors(self._home.path, "FCAGRAPH_HOME"), self._home.locked():
             version = settings.choose_version(self._home)
             if not self._browser_url():
@@ -89,14 +93,12 @@ class Server:
 
     def status(self) -> Status:
         """Describe the server, without starting or writing anything."""
-        from fcagraph.server import jars
-
         home = self._home
         with disk_errors(home.path, "FCAGRAPH_HOME"):
-            server, state = process.find(home), home.state()
+            server, last = process.find(home), home.last_start()
             return Status(
                 running=server is not None,
-                uri=uri(state["port"]) if "port" in state else None,
+                uri=uri(last["port"]) if "port" in last else None,
                 pid=server.pid if server else None,
                 version=home.version() or settings.choose_version(home),
                 username=USERNAME,
@@ -104,8 +106,8 @@ class Server:
                 browser=self._browser_url() if server else None,
                 data=home.data,
                 data_bytes=home.data_size(),
-                heap_bytes=state.get("heap") if server else None,
-                page_cache_bytes=state.get("page_cache") if server else None,
+                heap_bytes=last.get("heap") if server else None,
+                page_cache_bytes=last.get("page_cache") if server else None,
                 logs=home.log.parent,
                 cache=jars.cache(),
             )
@@ -122,17 +124,21 @@ class Server:
             return process.admin(home, library, sizes.heap, [*map(str, arguments)])
 
     def _answering(self) -> Endpoint | None:
-        """The quick check. A database that fails says so in the log, unless the disk is full."""
+        """Return the endpoint if a quick check shows that the server is up and well.
+
+        No query is needed. A database that fails writes to the log, unless the disk is full, so it
+        is enough that the log has not grown since the database last answered.
+        """
         home = self._home
-        state, password = home.state(), home.password()
+        last, password = home.last_start(), home.password()
         if (
             password
-            and process.ours(home, state.get("pid"))
-            and state.get("log_size") == home.log_size()
+            and process.ours(home, last.get("pid"))
+            and last.get("log_size") == home.log_size()
             and not home.is_full()
-            and health.speaks_bolt(state["port"])
+            and health.speaks_bolt(last["port"])
         ):
-            return Endpoint(uri(state["port"]), USERNAME, password)
+            return Endpoint(uri(last["port"]), USERNAME, password)
         return None
 
     def _browser_url(self) -> str | None:
@@ -141,7 +147,7 @@ class Server:
 
     def _end(self) -> bool:
         if server := process.find(self._home):
-            # On a full disk, a clean stop never ends.
+            # A clean stop never finishes on a full disk, so then we do not wait for it.
             process.end(server, patient=not self._home.is_full())
         return server is not None
 
@@ -151,35 +157,35 @@ class Server:
         if process.has_clients(server):
             raise ServerError(
                 "Adding the Browser restarts Neo4j, and another program is connected to it. "
-                "Let that finish, or run fcagraph server stop, then try again."
+                f"Let that finish, or run {server_command('stop')}, then try again."
             )
         log.info("Restarting Neo4j to add the Browser.")
-        state = self._home.state()
-        if self._sizes == (None, None) and "heap" in state:
-            self._sizes = f"{state['heap'] // sizing.MB}m", f"{state['page_cache'] // sizing.MB}m"
+        last = self._home.last_start()
+        if self._sizes == (None, None) and "heap" in last:
+            self._sizes = f"{last['heap'] // sizing.MB}m", f"{last['page_cache'] // sizing.MB}m"
         process.end(server)
 
     def _bring_up(self, version: str, progress: Progress, browser: bool = False) -> Endpoint:
         home = self._home
         server = self._adopt() or self._launch(version, progress, browser)
-        state = home.state()
-        endpoint = Endpoint(uri(state["port"]), USERNAME, str(home.password()))
-        if state.get("pid") != server.pid:
+        last = home.last_start()
+        endpoint = Endpoint(uri(last["port"]), USERNAME, str(home.password()))
+        if last.get("pid") != server.pid:
             log.warning(
                 f"Started Neo4j {version} at {endpoint.uri}. "
-                "It stays up until you run: fcagraph server stop"
+                f"It stays up until you run: {server_command('stop')}"
             )
         if not home.is_full():
             home.remember({"pid": server.pid, "log_size": home.log_size()})
         return endpoint
 
     def _adopt(self) -> psutil.Process | None:
-        """The running server, if it works. An interrupted command may have left it starting."""
+        """Return the running server if it works. An interrupted command may have launched it."""
         home = self._home
         if not (server := process.find(home)):
-            process.wait_for_remains(home.state().get("pid"))
+            process.wait_for_remains(home.last_start().get("pid"))
             return None
-        if "port" not in home.state() or not home.password():
+        if "port" not in home.last_start() or not home.password():
             process.end(server)
         elif health.wait_until_listening(server, home):
             if health.database_works(home):
@@ -212,13 +218,13 @@ class Server:
                 break
         raise health.failure(home)
 
-    def _configure(self, version: str, sizes: sizing.Memory, browser: bool) -> None:
+    def _configure(self, version: str, sizes: sizing.Sizes, browser: bool) -> None:
         home = self._home
-        old_port = home.state().get("port")
+        old_port = home.last_start().get("port")
         port = health.free_port(old_port)
         if old_port and port != old_port:
             log.warning(f"Another program has taken port {old_port}, so Neo4j moves to {port}.")
-        browser_port = health.free_port(home.state().get("browser_port"))
+        browser_port = health.free_port(home.last_start().get("browser_port"))
         for folder in (home.conf, home.path / "import", home.path / "web"):
             folder.mkdir(exist_ok=True)
         if not home.version():
@@ -237,11 +243,9 @@ class Server:
         )
 
     def _make_password(self, library: Path, heap: int) -> None:
-        import secrets
-
         self._home.set_accounts_aside()
-        # The password travels in a file, since other users can read a command line.
-        # It gets its final name only once Neo4j has it.
+        # The password is passed in a file, because other users can read a command line. The file
+        # gets its final name only once Neo4j has taken the password.
         draft = self._home.path / "initial-password"
         write_private(draft, f"{secrets.token_hex(16)}\n")
         process.admin(self._home, library, heap, ["dbms", "set-initial-password", f"@{draft}"])
@@ -249,6 +253,4 @@ class Server:
 
 
 def _install(name: str, progress: Progress) -> Path:
-    from fcagraph.server import jars
-
     return jars.install(jars.LOCKS / f"{name}.lock", progress)

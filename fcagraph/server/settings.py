@@ -3,16 +3,17 @@
 import os
 from typing import NamedTuple
 
+from fcagraph.core.wording import either
 from fcagraph.errors import ServerError
 from fcagraph.server.home import Home
-from fcagraph.server.sizing import GB, MB, Memory
+from fcagraph.server.sizing import GB, MB, Sizes
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
 DEFAULT_VERSION = "5.26.30"
 BROWSER_VERSION = "5.24.0"
 
-# Every server that this project starts has these, also in a container.
+# Every server that this project starts has these settings, even one in a container.
 NO_REPORTING = {"dbms.usage_report.enabled": "false", "client.allow_telemetry": "false"}
 
 
@@ -21,7 +22,7 @@ class Release(NamedTuple):
     settings: dict[str, str]
 
 
-# Without the quiet period, a stop takes one second instead of ten.
+# Netty's quiet period is turned off, so that a stop takes one second instead of ten.
 RELEASES = {
     "5.26.30": Release(
         "org.neo4j.server.CommunityEntryPoint",
@@ -50,13 +51,13 @@ _COMMON = {
     "db.store.files.preallocate": "false",
     "db.tx_log.rotation.size": "16M",
     "db.tx_log.rotation.retention_policy": "keep_none",
-    # Logs are pruned at checkpoints, and recovery replays all since the last one.
+    # Frequent checkpoints keep the logs small and a recovery short, since it replays them.
     "db.checkpoint.interval.time": "1m",
     "db.lock.acquisition.timeout": "30s",
 }
 
-# Community Edition lacks the setting that keeps Neo4j Browser from fetching news, guides and
-# fonts and from reporting to its maker. With this policy, the web browser refuses it all.
+# Neo4j Browser fetches news, guides and fonts, and reports to its maker. Community Edition has no
+# setting against that, but this policy makes the web browser refuse those requests.
 _BROWSER_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
     "base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
@@ -67,8 +68,13 @@ def uri(port: int) -> str:
     return f"bolt://{HOST}:{port}"
 
 
+def server_command(action: str) -> str:
+    """How the reader of a message asks the managed server for this action, such as "stop"."""
+    return either(f"fcagraph server {action}", f"fcagraph.server.Server().{action}()")
+
+
 def choose_version(home: Home) -> str:
-    """The version to run. Data stays with the version that made it: an upgrade has no way back."""
+    """Choose the version to run. Data stays with its version, as an upgrade cannot be undone."""
     asked, owner = os.environ.get("FCAGRAPH_NEO4J_VERSION"), home.version()
     version = asked or owner or DEFAULT_VERSION
     if version not in RELEASES:
@@ -84,10 +90,10 @@ def choose_version(home: Home) -> str:
     return version
 
 
-def configuration(version: str, memory: Memory, port: int, browser_port: int | None) -> str:
+def configuration(version: str, sizes: Sizes, port: int, browser_port: int | None) -> str:
     """The text of neo4j.conf."""
     settings = _COMMON | NO_REPORTING | RELEASES[version].settings
-    settings["server.memory.pagecache.size"] = f"{memory.page_cache // MB}m"
+    settings["server.memory.pagecache.size"] = f"{sizes.page_cache // MB}m"
     settings["server.http.enabled"] = "true" if browser_port else "false"
     for connector, number in (("bolt", port), ("http", browser_port)):
         if number:
@@ -108,15 +114,16 @@ def java_flags(heap: int) -> list[str]:
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in packages),
         "-Dio.netty.tryReflectionSetAccessible=true",
         f"-Xmx{heap // MB}m",
-        # Loads care for throughput, not for short pauses.
+        # This collector has the best throughput, which matters more to a load than short pauses.
         "-XX:+UseParallelGC",
-        # Room from the outset spares the first load a series of full collections.
+        # Starting with a roomy heap spares the first load a series of full garbage collections.
         f"-Xms{2 * young // MB}m",
         f"-Xmn{young // MB}m",
         "-XX:MetaspaceSize=256m",
         # The jars were checked against the lock, so their classes can load unverified.
         "-XX:+UnlockDiagnosticVMOptions",
         "-XX:-BytecodeVerificationRemote",
-        # The next command starts a server that has gone, but cannot mend one that limps on.
+        # It is better to exit than to run on without memory, as the next command starts a new
+        # server.
         "-XX:+ExitOnOutOfMemoryError",
     ]

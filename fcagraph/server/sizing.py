@@ -1,4 +1,4 @@
-"""How much memory the server gets."""
+"""Decide how much memory the server gets."""
 
 import os
 import re
@@ -13,31 +13,31 @@ from fcagraph.errors import InputError
 MB = 1 << 20
 GB = 1 << 30
 
-# Where a container sees its own limit, under control groups 2 and 1.
+# A container finds its memory limit in one of these files, for control groups version 2 or 1.
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
-class Memory(NamedTuple):
-    """Upper bounds in bytes. The server takes either only as it needs it."""
+class Sizes(NamedTuple):
+    """The most memory that the server may use, in bytes. It takes only as much as it needs."""
 
     heap: int
     page_cache: int
 
 
-def share_of(total: int) -> Memory:
+def share_of(total: int) -> Sizes:
     """The defaults, which leave most of a small machine to the process that builds the lattice."""
-    return Memory(
+    return Sizes(
         heap=min(max(total // 4, 512 * MB), 16 * GB) // MB * MB,
         page_cache=min(max((total - 4 * GB) // 4, 128 * MB), 32 * GB) // MB * MB,
     )
 
 
-def choose(heap: str | None, page_cache: str | None) -> Memory:
-    """The sizes given, else those in the environment, else a share of the machine."""
+def choose(heap: str | None, page_cache: str | None) -> Sizes:
+    """Take the given sizes, or else those in the environment, or else a share of the machine."""
     default = share_of(_total())
     heap = heap or os.environ.get("FCAGRAPH_HEAP")
     page_cache = page_cache or os.environ.get("FCAGRAPH_PAGE_CACHE")
-    return Memory(
+    return Sizes(
         _parse(heap, "heap (FCAGRAPH_HEAP)", 128) if heap else default.heap,
         _parse(page_cache, "page cache (FCAGRAPH_PAGE_CACHE)", 8)
         if page_cache
@@ -48,7 +48,7 @@ def choose(heap: str | None, page_cache: str | None) -> Memory:
 def _total() -> int:
     limits = [psutil.virtual_memory().total]
     for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):  # No such file, or "max".
+        with suppress(OSError, ValueError):  # The file may be missing, or say "max".
             limits.append(int(Path(path).read_text()))
     return min(limits)
 

@@ -1,11 +1,14 @@
-"""Which Neo4j to talk to."""
+"""Decide which Neo4j to talk to."""
 
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from dotenv import dotenv_values
+
 from fcagraph.core.reporting import Progress
+from fcagraph.core.wording import either
 from fcagraph.errors import InputError
 from fcagraph.server import Server
 
@@ -19,7 +22,7 @@ class Address:
 
     @property
     def routed(self) -> bool:
-        """Whether the driver looks for a cluster's leader, or keeps to this one server."""
+        """Whether the driver looks for a cluster's leader, instead of keeping to one server."""
         return self.uri.lower().startswith("neo4j")
 
 
@@ -30,7 +33,10 @@ def find_address(
     env_file: str | Path | None,
     progress: Progress,
 ) -> Address:
-    """Arguments come first, then the file, then the environment, and last the managed server."""
+    """Take each setting from the arguments, or else the file, or else the environment.
+
+    If none of them has an address, the managed server is started and used.
+    """
     settings: dict[str, str | None] = dict(os.environ)
     if env_file is not None:
         settings = _read_env_file(Path(env_file), uri)
@@ -39,15 +45,14 @@ def find_address(
         endpoint = Server().start(progress)
         return Address(endpoint.uri, endpoint.auth, database or "neo4j", managed=True)
     if "@" in uri:
-        raise InputError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD.")
+        place = either("NEO4J_USERNAME and NEO4J_PASSWORD", "auth=(user, password)")
+        raise InputError(f"Give the user and password in {place}, not in the address.")
     if auth is None and (password := settings.get("NEO4J_PASSWORD")):
         auth = (settings.get("NEO4J_USERNAME") or "neo4j", password)
     return Address(uri, auth, database or None)
 
 
 def _read_env_file(path: Path, uri: str | None) -> dict[str, str | None]:
-    from dotenv import dotenv_values
-
     try:
         with path.open(encoding="utf-8-sig") as stream:
             values = dotenv_values(stream=stream, interpolate=False)
@@ -57,5 +62,6 @@ def _read_env_file(path: Path, uri: str | None) -> dict[str, str | None]:
         if not (uri or os.environ.get("NEO4J_URI")):
             raise InputError(f"{path} does not set NEO4J_URI.")
         return {**os.environ, **values}
-    # The file names a server of its own, so another server's password must not go there.
+    # The file names its own server. A password in the environment belongs to another server, and
+    # must not be sent to this one.
     return values

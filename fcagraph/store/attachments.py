@@ -12,7 +12,7 @@ from fcagraph.store.runner import Runner
 from fcagraph.store.statements import graph_reads, graph_writes
 from fcagraph.store.statements.graph_reads import Bearer
 
-# Our label for each list of names that the queries take.
+# The label of the nodes that each of these query parameters lists.
 KINDS = {"concepts": "FormalConcept", "objects": "FormalObject", "attributes": "FormalAttribute"}
 
 _OWN_PROPERTIES = {
@@ -24,7 +24,7 @@ _OWN_PROPERTIES = {
 }
 
 Successor = Callable[[str, str], str | None]
-"""From a node's label and its name or id, to its name or id afterwards. None if it goes."""
+"""Takes a node's label and its name or id, and returns the new one, or None if the node goes."""
 
 
 def on_nodes(runner: Runner, key: str, names: Mapping[str, list[str]]) -> Attachments:
@@ -42,19 +42,20 @@ def on_lattice(runner: Runner, header: Header) -> Attachments:
 
 
 def guard(consent: Consent, action: str, lost: Attachments) -> None:
+    """Require consent for an action that would delete attachments."""
     if lost:
         loss = f"delete {lost} that someone put on the lattice's nodes"
         consent.require(action, {"attachments": loss})
 
 
 def orphans(runner: Runner, old_key: str, successor: Successor) -> Attachments:
-    """The attachments under `old_key` that `hand_over` would find no successor for."""
+    """Count the attachments that would be lost, because their nodes have no successors."""
     bearers = _all_bearers(runner, old_key)
     return _count([it for it in bearers if successor(it.kind, it.name) is None])
 
 
 def hand_over(runner: Runner, old_key: str, new_key: str, successor: Successor) -> Attachments:
-    """Move the attachments under `old_key` to the runner's key. Returns those with no successor."""
+    """Move the attachments to the nodes under `new_key`, and count those that are lost."""
     bearers = _all_bearers(runner, old_key)
     heirs = {it.node: name for it in bearers if (name := successor(it.kind, it.name)) is not None}
     going = [it for it in bearers if it.node not in heirs]

@@ -13,21 +13,23 @@ from fcagraph.store import leases, nodes
 from fcagraph.store.connection import Connection
 from fcagraph.store.runner import Runner, T
 
-# A batch is a few megabytes: large enough to hide the round trip, small enough for any heap.
+# A batch is a few megabytes. That makes the round trip negligible, and still fits any heap.
 _NODES, _NAMES, _RELATIONSHIPS = 5000, 200_000, 20_000
 
 
 class BulkWriter:
-    """Writes on three connections: one for the nodes, and two for the links that they complete.
+    """Writes on three connections at once, which are called lanes.
 
-    A relationship locks its ends, so batches that share a node could deadlock. The concepts are
-    therefore split in two by an attribute, and the links between the halves go last.
+    One lane creates the nodes, and the other two create the links between concepts that exist
+    already. Creating a relationship locks both of its ends, so two batches that share a node could
+    deadlock. The concepts are therefore split into two halves by an attribute. Each link lane has
+    one half, and the links between the halves are written last.
     """
 
     def __init__(self, connection: Connection, key: str, arrays: LatticeArrays) -> None:
         self._connection, self._key, self._arrays = connection, key, arrays
         context = arrays.definition.context
-        # Neo4j's number for each node. One whose batch failed keeps a number that no node has.
+        # These hold Neo4j's number for each node. If a batch fails, its entries stay NONE.
         self._concepts = np.full(len(arrays.concepts.ids), NONE)
         self._objects = np.full(len(context.objects), NONE)
         self._attributes = np.full(len(context.attributes), NONE)
@@ -46,7 +48,7 @@ class BulkWriter:
                 lane.shutdown()
 
     def _submit(self, node_lane: Executor, *link_lanes: Executor) -> Iterator[Future[None]]:
-        """Queue every batch. A lane runs its own in order."""
+        """Queue every batch. Each lane runs its batches in the order in which they were queued."""
         arrays, definition = self._arrays, self._arrays.definition
         context, concepts = definition.context, arrays.concepts
         parents, halves = arrays.by_id.find_all(concepts.parents), _halves(arrays)
@@ -69,7 +71,8 @@ class BulkWriter:
                     lane, created, by_lower[span][(sides[span] == side) & ~across[span]]
                 )
 
-        # The context shares no node with those links, so it fills the first lane meanwhile.
+        # Objects and attributes share no node with those links, so the node lane writes them and
+        # their crosses in the meantime.
         for found, maker in (
             (self._attributes, nodes.create_attributes),
             (self._objects, nodes.create_objects),
@@ -114,20 +117,25 @@ class BulkWriter:
         self._batch(lambda runner: nodes.connect(runner, ends()))
 
     def _batch(self, work: Callable[[Runner], T]) -> T:
-        """Neo4j reuses the numbers of deleted nodes, so no batch may run without the lease."""
+        """Run one batch, while the lease is sure to last.
+
+        Without the lease, another writer may delete our nodes. Neo4j reuses their numbers, so the
+        batch could then link nodes that are not ours.
+        """
         connection, key = self._connection, self._key
 
         def guarded(runner: Runner) -> list[T]:
             return [work(runner)] if leases.is_safe(runner, key) else []
 
-        # A batch cannot tell whether it was committed, and must not be written a second time.
+        # If the connection breaks at the commit, a batch cannot tell whether it was written. So it
+        # is not tried again, which could write it twice.
         while not (results := connection.write(guarded, leases.LEASE_SECONDS / 2, once=True)):
             connection.write(lambda runner: leases.renew(runner, key))
         return results[0]
 
 
 def _runs(sizes: Int64s) -> list[Int64s]:
-    """Split the nodes into batches, by their number and by the names that they hold."""
+    """Split the nodes into batches that have neither too many nodes nor too many names."""
     batch = np.cumsum(np.maximum(sizes, _NAMES // _NODES)) // _NAMES
     runs = np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(batch)) + 1)
     return runs if len(sizes) else []

@@ -1,4 +1,4 @@
-"""The lattices of one database, by name."""
+"""List the lattices of a database, and find one by its name."""
 
 from typing import Any
 
@@ -16,11 +16,11 @@ from fcagraph.store.statements import lattices
 
 
 def list_lattices(connection: Connection) -> list[Info]:
-    """A lattice of a newer format is left out, with a warning."""
+    """List the lattices. One that is stored in a newer format is left out, with a warning."""
 
     def read(runner: Runner) -> list[dict[str, Any]]:
         earlier, rows = None, lattices.headers(runner)
-        # One reading may show half of a commit, but two equal readings in a row cannot.
+        # A single read may see half of a commit. Two reads in a row that agree have not.
         while rows != earlier:
             earlier, rows = rows, lattices.headers(runner)
         return rows
@@ -35,7 +35,7 @@ def list_lattices(connection: Connection) -> list[Info]:
 
 
 def spelt(connection: Connection, name: str) -> tuple[str, bool]:
-    """The name as it is stored, or as a new lattice would get it, and whether it is in use."""
+    """Return the name as it is stored, or as it would be stored, and whether it is in use."""
     rows = connection.read(lattices.headers)
     names = {str(row.get("name")) for row in rows}
     name = Spelling(names).of(name)

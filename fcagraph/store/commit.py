@@ -1,4 +1,4 @@
-"""Write an edit's change, and nothing else, inside one transaction."""
+"""Write what an edit changes, inside one transaction."""
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from fcagraph.store.writes import ATTRIBUTE, CONCEPT, OBJECT, Nodes, Writes
 
 
 class ChangeWriter:
+    """Sends the `Writes` of one edit to Neo4j, and checks the counts that come back."""
+
     def __init__(self, runner: Runner, header: Header, proposal: Proposal) -> None:
         self._runner, self._header = runner, header
         self._transition, self._delta = proposal.transition, proposal.change.delta
@@ -51,7 +53,7 @@ class ChangeWriter:
             lattices.write_ends(runner, name, key, after.top_id, after.bottom_id, old_key=key)
 
     def _write_supports(self, step: int, objects: list[str], skipped: Nodes) -> None:
-        """This is most of what an object edit writes."""
+        """Update the concepts' supports, which is most of what an edit of an object writes."""
         delta, now = self._delta, self._delta.after.concepts
         old_supports = delta.before.concepts.supports[delta.old[delta.modified]]
         resized = delta.modified[old_supports != now.supports[delta.modified]]
@@ -68,7 +70,7 @@ class ChangeWriter:
         nodes.expect(changed, len(resized))
 
     def _locate(self, wanted: list[Nodes]) -> None:
-        """Ask Neo4j for its numbers of the nodes that are there already."""
+        """Ask Neo4j for the numbers of those nodes that exist already."""
         old = self._before.context
         keys = [
             sorted(

@@ -1,4 +1,4 @@
-"""The driver: sessions, transactions and retries."""
+"""The connection to Neo4j, with its sessions, transactions and retries."""
 
 import logging
 import math
@@ -27,29 +27,29 @@ from fcagraph.store.faults import (
 from fcagraph.store.runner import Runner, T
 from fcagraph.store.statements import schema
 
-# The driver logs each broken connection, which Python would print. Our errors say it better.
+# The driver logs each broken connection, and Python would print that. Our own errors report it.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
-# Every write transaction has a timeout, so that a client that sleeps cannot keep its locks.
+# Every write transaction has a timeout, so that a suspended client cannot keep its locks.
 TIMEOUT_SECONDS = 60.0
-# How long to keep trying: for a lock that others hold, for a server that went away, and for a
-# cluster to notice that it has lost its leader and to elect another.
+# These say how long to keep trying when others hold a lock, when the server has gone away, and when
+# a cluster has to elect a new leader.
 _BUSY_SECONDS, _GONE_SECONDS, _ELECTION_SECONDS = 900, 20, 60
 
 
 @contextmanager
 def _interruptible(session: neo4j.Session) -> Iterator[None]:
-    """Let Ctrl-C end a running query, for which closing the session would wait."""
+    """Let Ctrl-C end a running query. Simply closing the session would wait for the query."""
     try:
         yield
     except KeyboardInterrupt:
-        # Told that it was cancelled, a session drops its connection, and the server rolls back.
+        # A session that is told it was cancelled drops its connection, and the server rolls back.
         session.__exit__(CancelledError, CancelledError(), None)  # type: ignore[no-untyped-call]
         raise
 
 
 class Connection:
-    """One database of one server. Threads may share it."""
+    """A connection to one database of one server. Threads may share it."""
 
     def __init__(self, address: Address) -> None:
         self._address = address
@@ -72,7 +72,7 @@ class Connection:
         return f"database {database!r} at {self._address.uri}"
 
     def read(self, work: Callable[[Runner], T]) -> T:
-        """Run `work`, each of its queries in a read transaction that waits for the one before."""
+        """Run `work`. Each query is a read transaction that waits for the one before it."""
 
         def attempt() -> T:
             with self._session(neo4j.READ_ACCESS) as session, _interruptible(session):
@@ -83,9 +83,12 @@ class Connection:
     def write(
         self, work: Callable[[Runner], T], timeout: float = TIMEOUT_SECONDS, once: bool = False
     ) -> T:
-        """Run `work` in one transaction. It runs again after a passing fault, even one that hid
-        the commit's outcome, so it must notice if it has been done already. Work that cannot
-        notice asks for `once`, and then an unknown outcome is an error."""
+        """Run `work` in one transaction, and run it again after a temporary fault.
+
+        The connection may break during the commit, so that nobody knows whether it took effect.
+        `work` must therefore notice if it has been done already. If it cannot, pass `once`, which
+        makes such a break an error.
+        """
 
         def attempt() -> T:
             with (
@@ -118,10 +121,11 @@ class Connection:
         return self._retried(attempt)
 
     def _greet(self) -> None:
-        """Fail at once on a wrong address, certificate or password.
+        """Fail at once if the address, the certificate or the password is wrong.
 
-        The driver's `verify_connectivity` would ask for the account's home database, which need
-        not exist. What is wrong with our own database is left to the first call, which can wait.
+        The driver's `verify_connectivity` is not used, because it asks for the account's home
+        database, which need not exist. A fault of our own database is left to the first real call,
+        which can wait and try again.
         """
         try:
             with self._session(neo4j.READ_ACCESS) as session:
@@ -187,7 +191,8 @@ class Connection:
     def _is_worth_retrying(self, met: list[tuple[Fault, float]]) -> bool:
         """Whether to try again after these faults, each with the time at which it came."""
         fault, now = met[-1]
-        # A long wait for a lock must not use up the patience for a broken connection.
+        # Only the latest run of equal faults counts below. Otherwise a long wait for a lock would
+        # use up the time allowed for a broken connection.
         run = [when for _, when in takewhile(lambda it: it[0] is fault, reversed(met))]
         if now - met[0][1] > _BUSY_SECONDS:
             return False
@@ -195,7 +200,8 @@ class Connection:
             case Fault.BUSY | Fault.ENDED_WAITING:
                 return True
             case Fault.ENDED:
-                # It may have got its lock just before the timeout. If not, it is too slow.
+                # The transaction may have spent most of its time waiting for a lock, so it gets one
+                # more try. If that times out too, it is simply too slow.
                 return len(run) == 1
             case Fault.GONE | Fault.UNKNOWN_OUTCOME | Fault.NO_WRITER if self._address.routed:
                 return now - run[-1] < _ELECTION_SECONDS
@@ -216,6 +222,7 @@ class Connection:
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
+        """Turn the driver's errors into ours."""
         try:
             yield
         except DRIVER_ERRORS as error:

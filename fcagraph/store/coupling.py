@@ -1,4 +1,4 @@
-"""The attributes' couplings and their terms, from the concept tree in Neo4j."""
+"""Read the attributes' couplings, and the terms that they sum, from the stored concept tree."""
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +18,11 @@ _WORTH_SPLITTING = 20_000
 def read_explanation(
     runner: Runner, header: Header, attribute: str, decays: Decays, limit: int | None
 ) -> Explanation:
-    """The query gives its terms in one row, so more than a page of them come from a walk."""
+    """Read the terms of one attribute's coupling.
+
+    The query returns its terms in a single row, which the server must hold in memory. So if more
+    than a page of them is wanted, they are computed here from a walk of the tree.
+    """
     ranks = read_ranks(runner, header)
     if attribute not in ranks:
         raise unknown("attribute", attribute, ranks)
@@ -45,8 +49,10 @@ def read_explanation(
 def read_couplings(
     connection: Connection, runner: Runner, header: Header, leaf_decay: float, branch_decay: float
 ) -> dict[str, float]:
-    """A large tree is summed on two of the server's cores. The second session shares the
-    first one's bookmarks, so both see the same revision."""
+    """Sum the couplings. A large tree is summed in two parts, on two of the server's cores.
+
+    The second session shares the bookmarks of the first, so both see the same revision.
+    """
     parts = 2 if header.info.concepts >= _WORTH_SPLITTING else 1
 
     def read(on: Runner, part: int) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The queries in `cypher/`, by folder and file name."""
+"""Read the queries in `cypher/`. A query is named by its folder and its file."""
 
 from functools import cache
 from importlib.resources import files
@@ -8,12 +8,12 @@ _ROOT = "fcagraph.cypher"
 
 @cache
 def source(name: str) -> str:
-    """A query's file as written, such as `source("tree/coupling")`."""
+    """Return the text of a query's file, as in `source("tree/coupling")`."""
     return files(_ROOT).joinpath(f"{name}.cypher").read_text(encoding="utf-8")
 
 
 def statement(name: str) -> str:
-    """The query to send. Newer servers default to another version of the language."""
+    """Return the text to send. It asks for Cypher 5, which newer servers do not default to."""
     return f"CYPHER 5\n{source(name)}"
 
 

@@ -1,4 +1,4 @@
-"""Questions answered from the store, by the queries in cypher/analyst/."""
+"""Answer questions about a stored lattice, with the queries in cypher/analyst/."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ from fcagraph.store.runner import Runner
 from fcagraph.store.statements import analyst
 from fcagraph.store.walk import LONGEST_PAGE, read_ranks, start_walk
 
-# Neo4j adds offsets to limits, and takes no integer of more than 64 bits.
+# Counts are capped at this, because Neo4j adds offsets to limits in 64-bit integers.
 _MOST = 1_000_000_000
 
 
@@ -29,7 +29,7 @@ class TooLongError(Exception):
 
 
 class CypherView:
-    """The `View` of the revision that a runner reads."""
+    """A `View` that answers in Cypher, from the revision that `header` describes."""
 
     def __init__(self, connection: Connection, runner: Runner, header: Header) -> None:
         self.info, self._header, self._name = header.info, header, header.name
@@ -71,7 +71,8 @@ class CypherView:
         if self._is_long(selection):
             raise TooLongError
         if selection.sort == "stability" and selection.limit and not selection.reverse:
-            # Δ is at most the support, so the largest concepts tell how small a winner can be.
+            # A concept's Δ is at most its support. So the Δs of the largest concepts give a support
+            # below which no concept can reach this page.
             end = selection.offset + selection.limit
             sample = self._page(replace(selection, sort="support", offset=0, limit=4 * end))
             deltas = sorted((it.delta for it in sample), reverse=True)
@@ -80,7 +81,7 @@ class CypherView:
         return self._page(selection)
 
     def rules(self, min_support: int, min_confidence: float, limit: int | None) -> list[Rule]:
-        # Counting the rules costs as much as finding them, so their concepts stand in for them.
+        # Counting the rules costs as much as finding them, so their concepts are counted instead.
         lower_ends = Selection("support", False, [], None, min_support, None, 0, None, 0, limit)
         if self._is_long(lower_ends):
             raise TooLongError
@@ -133,7 +134,7 @@ class CypherView:
         return read_explanation(self._runner, self._header, attribute, decays, limit)
 
     def _is_long(self, selection: Selection) -> bool:
-        """Whether it may list more than a page. The index of supports tells that quickly."""
+        """Whether the selection may list more than a page. The index of supports tells quickly."""
         info = self.info
         most = info.objects + info.attributes if selection.introducing else info.concepts
         if min(most, most if selection.limit is None else selection.limit) <= LONGEST_PAGE:
@@ -176,13 +177,14 @@ class CypherView:
         ]
 
     def _check(self, kind: str, names: Sequence[str]) -> None:
+        """Raise an error for the first of these names that the lattice does not have."""
         known = set(analyst.names(self._runner, self._name, kind) or ()) if names else set()
         for name in names:
             if name not in known:
                 raise unknown(kind, name, known)
 
     def _refuse(self, attributes: Sequence[str], objects: Sequence[str] = ()) -> NoReturn:
-        """Say why a query gave no row."""
+        """Raise the error that explains why a query on these names gave no row."""
         self._check("attribute", attributes)
         self._check("object", objects)
         raise DamagedError
@@ -203,5 +205,5 @@ def _in_order(place: Place) -> Place:
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:
-    """Neo4j may order text by UTF-16 units, which is not by code point once emoji come in."""
+    """Sort names by code point. Neo4j may sort by UTF-16 units, which differs for emoji."""
     return tuple(sorted(names))

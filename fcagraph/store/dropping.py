@@ -11,7 +11,7 @@ from fcagraph.store.statements import lattices
 
 
 def drop(connection: Connection, name: str, consent: Consent, progress: Progress) -> Info:
-    """One small transaction frees the name. The nodes are then swept away in batches."""
+    """Free the name in one small transaction, and then delete the nodes in batches."""
     dropped = catalog.find(connection, name)
     name = dropped.name
     if "attachments" not in consent.lifted:

@@ -1,4 +1,4 @@
-"""The driver's errors: what kind each is, and how to tell it to the user."""
+"""Sort the driver's errors into kinds, and turn them into messages for the user."""
 
 import os
 import ssl
@@ -6,7 +6,9 @@ from enum import Enum, auto
 
 from neo4j import exceptions as failures
 
+from fcagraph.core.wording import either, option
 from fcagraph.errors import StoreError
+from fcagraph.server.settings import server_command
 from fcagraph.store.address import Address
 
 DRIVER_ERRORS = (failures.Neo4jError, failures.DriverError)
@@ -40,15 +42,6 @@ _NO_WRITER = (
 )
 _GONE = (failures.ServiceUnavailable, failures.SessionExpired, failures.DatabaseUnavailable)
 
-_LARGER_HEAP = "For a larger heap, run fcagraph server stop, and raise FCAGRAPH_HEAP."
-_FULL_DISK = "Its disk may be full: free some space, and run this again."
-_HINTS = {
-    "DatabaseNotFound": "Check --database and NEO4J_DATABASE.",
-    "TransactionLogError": _FULL_DISK,
-    "TransactionStartFailed": _FULL_DISK,
-    "AccessMode": "Queries here are read-only; edits go through the other commands.",
-}
-
 
 def kind_of(error: Failure) -> Fault:
     code = _code(error)
@@ -68,12 +61,14 @@ def kind_of(error: Failure) -> Fault:
 
 
 def told(error: Failure, address: Address) -> StoreError:
-    """Our error for one of the driver's, with advice that fits the managed server or one's own."""
+    """Make our error from one of the driver's. The advice depends on whose server it is."""
     server = f"The managed Neo4j at {address.uri}" if address.managed else f"Neo4j at {address.uri}"
     words = str(getattr(error, "message", error) if _code(error) else error).strip()
     if isinstance(error, failures.AuthError):
         advice = (
-            "fcagraph server status" if address.managed else "NEO4J_USERNAME and NEO4J_PASSWORD"
+            server_command("status")
+            if address.managed
+            else either("", "auth=, or ") + "NEO4J_USERNAME and NEO4J_PASSWORD"
         )
         return StoreError(f"{server} refused the user name or password. Check {advice}.")
     match kind_of(error):
@@ -81,8 +76,8 @@ def told(error: Failure, address: Address) -> StoreError:
             return UnreachableError(f"The connection to Neo4j at {address.uri} broke at a commit.")
         case Fault.GONE if address.managed:
             return UnreachableError(
-                f"{server} does not answer, and may have run out of heap. fcagraph server status "
-                f"shows where its logs are. {_LARGER_HEAP}"
+                f"{server} does not answer, and may have run out of heap. "
+                f"{server_command('status')} shows where its logs are. {_larger_heap()}"
             )
         case Fault.GONE:
             source = " from NEO4J_URI" if os.environ.get("NEO4J_URI") == address.uri else ""
@@ -96,7 +91,7 @@ def told(error: Failure, address: Address) -> StoreError:
             return OutOfHeapError(
                 f"{server} has too little memory for this. A query may fit with a limit. "
                 + (
-                    _LARGER_HEAP
+                    _larger_heap()
                     if address.managed
                     else f"Or give it a larger heap. It says: {words}"
                 )
@@ -110,15 +105,31 @@ def told(error: Failure, address: Address) -> StoreError:
             )
     if isinstance(error, failures.DriverError):
         return StoreError(f"Cannot use Neo4j at {address.uri}: {words}")
-    hint = next((hint for code, hint in _HINTS.items() if code in _code(error)), "")
+    hint = _hint(_code(error))
     return StoreError(f"{server} refused: " + (f"{words.rstrip('.')}. {hint}" if hint else words))
 
 
 def ended_the_server() -> StoreError:
     return OutOfHeapError(
         "The managed Neo4j stopped during this query, most likely because the query filled its "
-        f"heap. It runs again, and nothing stored was lost. {_LARGER_HEAP}"
+        f"heap. It runs again, and nothing stored was lost. {_larger_heap()}"
     )
+
+
+def _larger_heap() -> str:
+    return f"For a larger heap, run {server_command('stop')}, and raise FCAGRAPH_HEAP."
+
+
+def _hint(code: str) -> str:
+    """Advice for an error with this code of Neo4j's, or nothing if we have none."""
+    if "DatabaseNotFound" in code:
+        return f"Check {option('database')} and NEO4J_DATABASE."
+    if "TransactionLogError" in code or "TransactionStartFailed" in code:
+        return "Its disk may be full: free some space, and run this again."
+    if "AccessMode" in code:
+        editors = either("the other commands", "a lattice's methods")
+        return f"Queries here are read-only; edits go through {editors}."
+    return ""
 
 
 def _code(error: Failure) -> str:
@@ -151,7 +162,10 @@ def _tls_advice(cause: ssl.SSLError | None, address: Address) -> str:
 
 
 def _tls_cause(error: BaseException | None) -> ssl.SSLError | None:
-    """The driver wraps it in errors of its own, and in a group if it tried several addresses."""
+    """Find the TLS error among an error's causes.
+
+    The driver wraps it in errors of its own, and in a group if it tried several addresses.
+    """
     if error is None or isinstance(error, ssl.SSLError):
         return error
     causes = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]

@@ -1,4 +1,4 @@
-"""The ConceptLattice node: what a name holds now, and the step from one revision to the next."""
+"""Read and write a lattice's header, which is the properties of its ConceptLattice node."""
 
 import json
 from collections.abc import Callable
@@ -20,7 +20,7 @@ FORMAT = 1
 
 
 class Identity(NamedTuple):
-    """One revision of one lattice. A name that is dropped and used again gets a new history."""
+    """Identifies one revision of one lattice, even if its name is dropped and used again."""
 
     history: str
     revision: int
@@ -28,14 +28,14 @@ class Identity(NamedTuple):
 
 @dataclass(frozen=True)
 class Header:
-    """Two headers are equal exactly if no write came between them."""
+    """What a name holds now. Two headers are equal exactly if no write came between them."""
 
     info: Info
-    key: str  # of the concepts, objects and attributes; a reload brings a new one
-    history_key: str  # of the revisions, for as long as the name is in use
+    key: str  # on the concepts, objects and attributes; it changes when they are stored anew
+    history_key: str  # on the revisions; it stays the same until the lattice is dropped
     marks: Marks
     max_concepts: int
-    next_position: int  # above that of every object and attribute
+    next_position: int  # higher than the position of every object and attribute
 
     @classmethod
     def parse(cls, stored: dict[str, Any]) -> Self:
@@ -94,7 +94,7 @@ def read_header(runner: Runner, name: str) -> Header | None:
 
 
 def lock_header(runner: Runner, name: str) -> Header | None:
-    """The header, which no other writer can change until this transaction ends."""
+    """Read the header, and keep other writers from changing it until this transaction ends."""
     stored = lattices.lock(runner, name)
     # A lattice that was dropped while we waited comes back with no properties.
     return Header.parse(stored) if stored and "name" in stored else None
@@ -108,7 +108,7 @@ def write_revision(
     reading: Any,
     checkpoint: bytes | None = None,
 ) -> None:
-    """`reading` is None to keep the stored one."""
+    """Store the header and add its revision. If `reading` is None, the stored one is kept."""
     properties = {key: getattr(header.info, field) for field, key in _INFO_PROPERTIES.items()}
     properties |= header.marks._asdict() | {
         "format": FORMAT,
@@ -141,9 +141,10 @@ def settled(
     work: Callable[[Runner], Header | None],
     timeout: float = TIMEOUT_SECONDS,
 ) -> Header | None:
-    """Commit the revision that `work` writes and returns, or say why its outcome is not known.
+    """Commit the revision that `work` writes and returns, or say why the outcome is unknown.
 
-    `work` runs again if the connection breaks, and must then ask `has_landed` under the lock.
+    If the connection breaks, `work` runs again. It must then take the lock and call `has_landed`,
+    to learn whether the earlier try was committed.
     """
     hold: Hold | None = None
     with ExitStack() as stack:
@@ -152,7 +153,7 @@ def settled(
             nonlocal hold
             header = work(runner)
             if header and not hold:
-                # The commit is sent next. Until now Ctrl-C has left everything as it was.
+                # The commit is sent next, so from here on Ctrl-C waits until its outcome is known.
                 hold = stack.enter_context(holding_interrupts())
             return header
 

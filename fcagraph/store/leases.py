@@ -1,7 +1,9 @@
-"""Nodes that belong to no published lattice, and sweeping them away.
+"""Keep track of nodes that belong to no published lattice, and delete them.
 
-A LatticeLease marks such a key. While a load holds it, by the server's clock, the nodes are safe.
-Once it runs out, any writer may claim it and delete them, and the load can no longer publish.
+Such nodes are either being written by a load, or are left over from a lattice that was replaced or
+dropped. A LatticeLease node marks their key. They are safe until the lease runs out, by the
+server's clock. After that, any writer may claim the lease and delete them, which is called a sweep,
+and the load can no longer publish them.
 """
 
 from fcagraph.core.reporting import Progress, log, silent
@@ -12,18 +14,19 @@ from fcagraph.store.header import FORMAT
 from fcagraph.store.runner import Runner
 from fcagraph.store.statements import sweeping
 
-# A batch gets half of this as its timeout, and starts only while more than that is left. So no
-# batch can still be running when a sweep begins.
+# A batch of a load gets half of this as its timeout, and starts only while more than that is left.
+# So no batch can still be running when a sweep begins.
 LEASE_SECONDS = 120
 _SWEEP_BATCH = 2000
 
 
 def take(runner: Runner, key: str, abandoned: bool) -> None:
-    """An abandoned key's lease has run out already, so whoever writes next sweeps it."""
+    """Create the lease of a key. An abandoned one runs out at once, so the next write sweeps it."""
     sweeping.lease_take(runner, key, FORMAT, abandoned, 0 if abandoned else LEASE_SECONDS)
 
 
 def renew(runner: Runner, key: str) -> None:
+    """Extend the lease of a load, or fail if a sweep has claimed it."""
     if not sweeping.lease_renew(runner, key, abandoned=False, seconds=LEASE_SECONDS):
         raise StoreError(
             "This load stood still for so long that another writer cleared it away. "
@@ -32,7 +35,7 @@ def renew(runner: Runner, key: str) -> None:
 
 
 def is_safe(runner: Runner, key: str) -> bool:
-    """Whether a batch may start."""
+    """Whether the lease lasts long enough for another batch of a load."""
     return sweeping.lease_check(runner, key, LEASE_SECONDS / 2)
 
 
@@ -47,17 +50,17 @@ def sweep_expired(connection: Connection, progress: Progress = silent) -> None:
 
 
 def sweep(connection: Connection, key: str, progress: Progress) -> None:
-    """Delete what an abandoned lease marks."""
+    """Delete the nodes under the key of an abandoned lease, and then the lease."""
     found = connection.read(lambda runner: sweeping.sweep_list(runner, key))
-    # Newest first keeps each batch to a few pages. The bottom and the attributes have many
-    # relationships, so they go last, when they have few left.
+    # Deleting the newest nodes first keeps each batch to a few pages of Neo4j's files. The bottom
+    # and the attributes have many relationships, so they go last, when they have few left.
     nodes = sorted(found.objects, reverse=True)
     nodes += sorted(set(found.concepts).difference(found.empty), reverse=True)
     nodes += found.empty + found.attributes + found.revisions
     size, done = _SWEEP_BATCH, 0
 
     def batch(runner: Runner) -> bool:
-        """Whether there is more to do."""
+        """Delete one batch, and return whether there is more to do."""
         if not sweeping.lease_renew(runner, key, abandoned=True, seconds=LEASE_SECONDS):
             return False
         sweeping.sweep(runner, key, nodes[done : done + size])
@@ -79,7 +82,7 @@ def sweep(connection: Connection, key: str, progress: Progress) -> None:
 
 
 def sweep_after(done: str, connection: Connection, progress: Progress) -> None:
-    """Clear away the old nodes. If that is cut short, say that what is `done` stands."""
+    """Sweep after a write. If that is cut short, tell the user that the write is `done`."""
     later = "A later write clears the old nodes away."
     try:
         sweep_expired(connection, progress)

@@ -1,4 +1,4 @@
-"""The analysts' library: the queries of cypher/analyst/, and the tree's that take `$name`."""
+"""The library of queries that users run by name: those in cypher/analyst/, and two on the tree."""
 
 import json
 import re
@@ -21,7 +21,7 @@ from fcagraph.store.statements import analyst, graph_reads
 
 _FROM_THE_TREE = {"coupling": "tree/coupling", "explain_coupling": "tree/explain"}
 
-# A parameter means the same in every query. These may be left out.
+# A parameter means the same in every query. Those that are listed here may be left out.
 DEFAULTS: Mapping[str, Any] = {
     "attributes": [],
     "objects": [],
@@ -60,7 +60,7 @@ SAMPLES: Mapping[str, Any] = {
 _SAMPLES_FOR = {"nearest": {"attributes": ["flies", "swims", "fur"]}}
 _LISTS = ("attributes", "objects", "premise", "conclusion", "ids")
 _TEXTS = ("id", "attribute", "object", "text")
-# Their values are names, even those that look like numbers.
+# The values of these parameters are names, even if they look like numbers.
 NAMING = (*_LISTS, *_TEXTS)
 _KINDS_OF_NAME = {
     **dict.fromkeys(("attribute", "attributes", "premise", "conclusion"), "attribute"),
@@ -73,7 +73,7 @@ _CHOICES: Mapping[str, tuple[Any, ...]] = {
     "reverse": (True, False),
     "kind": ("object", "attribute"),
 }
-# tree/explain takes no null for its limit.
+# The limit of tree/explain cannot be null, so a very large one stands for no limit.
 _DEFAULTS_FOR = {"tree/explain": {"limit": 2_000_000_000}}
 
 
@@ -97,7 +97,10 @@ class Query:
         return self.name in ("concepts", "concepts_sorted", "paths", "rules", "search", "similar")
 
     def values(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Every parameter's value. One name stands for a list of one, and a number for a name."""
+        """Check the given values, and fill in the defaults.
+
+        A single name is accepted where a list is wanted, and a number where a name is wanted.
+        """
         for parameter in given.keys() - self.parameters:
             error = unknown("parameter", parameter, self.parameters, f" in the query {self.name!r}")
             raise InputError(f"{error} It takes {', '.join(self.parameters)}.")
@@ -126,7 +129,7 @@ class Query:
         return [dict(record) for record in runner.run(self.path, **values)]
 
     def script(self, given: Mapping[str, Any]) -> str:
-        """The file after a `:param` line for each parameter, for Neo4j Browser or cypher-shell."""
+        """The file's text after a `:param` line for each parameter, as Neo4j Browser takes it."""
         lines = (f":param {name} => {_literal(it)};\n" for name, it in self.values(given).items())
         return f"{''.join(lines)}\n{self.text.rstrip()};\n"
 
@@ -137,12 +140,12 @@ class Query:
 
 
 def queries() -> list[Query]:
-    """The library, by name. Every query takes the lattice's `$name`."""
+    """List the library in the order of the names. Every query takes the lattice's `$name`."""
     return [_read(name, path) for name, path in sorted(_paths().items())]
 
 
 def query(name: str) -> Query:
-    """A query of the library by name, or any of `analyst/` and `tree/` by its path."""
+    """Find a query of the library by its name, or any in `analyst/` or `tree/` by its path."""
     paths = _paths()
     by_path = {f"{it}/{file}" for it in ("analyst", "tree") for file in names_in(it)}
     name = name.removesuffix(".cypher")
@@ -214,7 +217,7 @@ def _typed(parameter: str, value: Any) -> Any:
 
 
 def _literal(value: Any) -> str:
-    """A value in Cypher, on one line."""
+    """Write a value as a Cypher literal, on one line."""
     if isinstance(value, Mapping):
         raise InputError("A map cannot be written as a :param line.")
     if isinstance(value, list | tuple):

@@ -1,4 +1,4 @@
-"""Create nodes and relationships from a table, for a load and for an edit alike."""
+"""Create nodes and relationships from a lattice's arrays. Loads and edits both use this."""
 
 from collections.abc import Mapping
 
@@ -20,7 +20,7 @@ def intents_of(arrays: LatticeArrays, positions: Int64s) -> list[list[str]]:
 
 
 def labels_of(arrays: LatticeArrays, positions: Int64s) -> list[list[str] | None]:
-    """A concept without objects is not in the tree, and has no label."""
+    """List the tree labels. A concept without objects is not in the tree, so it gets None."""
     labels = arrays.concepts.labels.take(positions).named(arrays.definition.context.attributes)
     supports = arrays.concepts.supports[positions].tolist()
     return [label if support else None for label, support in zip(labels, supports, strict=True)]
@@ -40,7 +40,7 @@ def create_concepts(runner: Runner, key: str, arrays: LatticeArrays, numbers: In
 def create_objects(
     runner: Runner, key: str, definition: Definition, numbers: Int64s, first: int
 ) -> list[int]:
-    """`first` is the position that the first of them gets in the order of the objects."""
+    """Create these objects, with positions that count up from `first`. Return their nodes."""
     names = [definition.context.objects[number] for number in numbers.tolist()]
     return graph_writes.create_objects(runner, key, names, position=first)
 
@@ -60,7 +60,7 @@ def create_attributes(
 
 
 def connect(runner: Runner, relationships: Mapping[str, Ends]) -> None:
-    """Create relationships, given by the parameter names of `store/connect`."""
+    """Create relationships. The keys are parameter names of `graph_writes.connect`."""
     ends = {kind: np.column_stack(pair).ravel() for kind, pair in relationships.items()}
     nodes, places = np.unique(np.concatenate(list(ends.values())), return_inverse=True)
     if not len(nodes):
@@ -71,6 +71,6 @@ def connect(runner: Runner, relationships: Mapping[str, Ends]) -> None:
 
 
 def expect(found: object, wanted: object) -> None:
-    """Stop a write that finds the graph other than the last revision left it."""
+    """Stop a write if the graph is not as the last revision left it."""
     if found != wanted:
         raise DamagedError

@@ -44,7 +44,10 @@ _NAME_FACTS = {
 
 @dataclass(frozen=True)
 class Verification:
-    """True if the graph was right, or has been repaired. The first 1,000 differences are listed."""
+    """The outcome of a check. It is true if the graph was right, or has been repaired.
+
+    Only the first 1,000 differences are listed.
+    """
 
     name: str
     revision: int

@@ -8,7 +8,7 @@ from fcagraph.store.header import Header
 from fcagraph.store.runner import Runner
 from fcagraph.store.statements import tree_reads
 
-# A list of more rows than this is quicker to get by building the lattice again in memory.
+# If an answer has more rows than this, it is quicker to build the lattice again in memory.
 LONGEST_PAGE = 10_000
 
 

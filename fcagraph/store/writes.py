@@ -1,4 +1,4 @@
-"""What an edit means for the graph: the nodes, relationships and properties that come and go."""
+"""Work out which nodes, relationships and properties an edit adds to the graph or removes."""
 
 from typing import Any
 
@@ -13,12 +13,16 @@ from fcagraph.store import nodes
 
 CONCEPT, OBJECT, ATTRIBUTE = range(3)
 Nodes = tuple[int, Int64s]
-"""Nodes of one kind. Concepts go by their old ids, objects and attributes by their old numbers.
-Those that the edit creates go by the complement of their new id or number, which is negative."""
+"""Some nodes of one kind, as that kind and a number for each node.
+
+A concept that exists already is given by its id before the edit, and an object or an attribute by
+its number before the edit. A node that the edit creates is given by `~n`, where n is its new id or
+number. That is negative, so the two cannot be confused.
+"""
 
 
 def count_writes(proposal: Proposal) -> int:
-    """About how many nodes and relationships the commit would touch."""
+    """Estimate how many nodes and relationships the commit would touch."""
     difference = proposal.entry.difference
     crosses = (*difference.added_crosses.values(), *difference.removed_crosses.values())
     objects = len(difference.added_objects) + len(difference.removed_objects)
@@ -26,7 +30,7 @@ def count_writes(proposal: Proposal) -> int:
 
 
 def gone_names(proposal: Proposal) -> dict[str, list[str]]:
-    """The ids of the concepts that go, and the names of the objects and attributes that do."""
+    """The ids of the concepts, and the names of the objects and attributes, that are deleted."""
     delta, difference = proposal.change.delta, proposal.entry.difference
     return {
         "concepts": id_texts(delta.before.concepts.ids[delta.removed]),
@@ -36,7 +40,7 @@ def gone_names(proposal: Proposal) -> dict[str, list[str]]:
 
 
 def new_names(proposal: Proposal) -> dict[str, dict[str, str]]:
-    """By label, the new id or name of each node that stays under another."""
+    """For each label, map the old id or name to the new one, where a node's id or name changes."""
     delta, difference = proposal.change.delta, proposal.entry.difference
     old = delta.before.concepts.ids[delta.old[delta.modified]]
     new = delta.after.concepts.ids[delta.modified]
@@ -49,7 +53,7 @@ def new_names(proposal: Proposal) -> dict[str, dict[str, str]]:
 
 
 class Writes:
-    """Worked out in memory. `commit.py` sends them."""
+    """The writes of one edit, worked out in memory. `ChangeWriter` sends them to Neo4j."""
 
     def __init__(self, proposal: Proposal) -> None:
         self._transition, self._delta = proposal.transition, proposal.change.delta
@@ -78,7 +82,7 @@ class Writes:
         return 0 if own_concept == NONE else step
 
     def concepts(self, positions: Int64s) -> Nodes:
-        """Concepts by their positions afterwards."""
+        """The concepts that are at these positions after the edit."""
         old, delta = self._delta.old[positions], self._delta
         was, now = delta.before.concepts, delta.after.concepts
         return CONCEPT, np.where(old == NONE, ~now.ids[positions], was.ids[old])
@@ -92,7 +96,7 @@ class Writes:
         return ATTRIBUTE, np.where(old == NONE, ~numbers, old)
 
     def lost(self, gone: list[Nodes]) -> list[tuple[Nodes, Nodes]]:
-        """The relationships to delete, as starts and ends, but for those that go with a node."""
+        """The starts and ends of the relationships to delete, except those of deleted nodes."""
         delta, transition = self._delta, self._transition
         before, ids = delta.before, delta.before.concepts.ids
         children = delta.old[delta.moved]
@@ -123,7 +127,7 @@ class Writes:
         delta, after = self._delta, self._delta.after
         children = np.concatenate((delta.created, delta.moved))
         children = children[after.concepts.parents[children] != NONE]
-        # A parent that is not in the table has not changed.
+        # A parent that is not in these arrays was not changed by the edit, so it keeps its id.
         parents = after.concepts.parents[children]
         found = after.by_id.find_all(parents)
         parents = np.where(found == NONE, parents, self.concepts(found)[1])
@@ -142,7 +146,7 @@ class Writes:
         }
 
     def updates(self) -> list[tuple[Nodes, list[dict[str, Any]]]]:
-        """New properties for nodes that stay, but for the concepts' supports."""
+        """The new properties of the nodes that stay, except for the concepts' supports."""
         delta, before, after = self._delta, self._before, self._after
         ids = delta.after.concepts.ids
         rewritten = delta.modified[self.concepts(delta.modified)[1] != ids[delta.modified]]
@@ -178,7 +182,7 @@ class Writes:
 
 
 def _housed(members: Int64s, concepts: Int64s) -> tuple[Int64s, Int64s]:
-    """Those of the objects or attributes that exist and have a concept, with its position."""
+    """Keep the objects or attributes that exist and have a concept, and give its position too."""
     members = members[members != NONE]
     members = members[concepts[members] != NONE]
     return members, concepts[members]

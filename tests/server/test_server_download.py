@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from fcagraph.errors import ServerError
-from fcagraph.server import jars
+from fcagraph.server import download, jars
 
 FILES = {f"org/example/{name}/1/{name}-1.jar": name.encode() * 100_000 for name in "abc"}
 CONTENTS = {path.rpartition("/")[2]: content for path, content in FILES.items()}
@@ -88,7 +88,7 @@ def test_passing_faults_heal(lock, mirror):
     ("fault", "cause"), [("cut", "broke off"), ("altered", "SHA-256"), ("absent", "HTTP 404")]
 )
 def test_a_lasting_fault_is_named_and_leaves_no_bad_file(lock, mirror, fault, cause):
-    mirror.faults = [fault] * jars.ATTEMPTS
+    mirror.faults = [fault] * download.ATTEMPTS
     with pytest.raises(ServerError, match=f"b-1.jar: .*{cause}.*To install offline"):
         jars.install(lock)
     assert contents(jars.cache() / lock.stem).keys() <= {"a-1.jar", "c-1.jar"}

@@ -139,7 +139,7 @@ def test_an_account_needs_no_home_database(relay, endpoint, store):
     with connect(relay.uri("neo4j"), endpoint.auth, database) as other:
         assert other.cypher("RETURN 1 AS one") == [{"one": 1}]
     with (
-        pytest.raises(StoreError, match="--database"),
+        pytest.raises(StoreError, match="Check database= and"),
         connect(relay.uri("neo4j"), endpoint.auth) as other,
     ):
         other.list()

@@ -183,6 +183,34 @@ def test_users_own_nodes_change_no_answer(store, name, graph):
         graph("MATCH (mine:Mine {name: $name}) DETACH DELETE mine", name=name)
 
 
+def test_search_counts_crosses_whatever_properties_users_add(store, name, graph):
+    stored = store.load(name, Context({"ga": ["a", "b"], "h": ["a"]}))
+    graph(
+        """MATCH (l:ConceptLattice {name: $name})
+        MATCH (o:FormalObject {latticeKey: l.key, name: 'ga'}) SET o.support = 'by phone'""",
+        name=name,
+    )
+    assert [(it.name, it.crosses) for it in stored.search("a")] == [("a", 2), ("ga", 2)]
+
+
+def test_search_and_queries_find_names_with_decomposed_accents(store, name):
+    cafe, zoe = "cafe\u0301", "Zoe\u0308"
+    context = Context({zoe: [cafe, "tea"], "Al": ["tea"]})
+    stored = store.load(name, context)
+    assert cafe in stored.context.attributes and zoe in stored.context.objects
+    for lattice in (stored, Lattice.build(context)):
+        for text, found in (("CAF\xc9", cafe), (cafe, cafe), ("o\xeb", zoe)):
+            assert [it.name for it in lattice.search(text)] == [found]
+    assert [row["name"] for row in stored.query("search", text=cafe)] == [cafe]
+    assert stored.query("extent", attributes=["tea", "caf\xe9"])[0]["objects"] == [zoe]
+    assert stored.query("find", objects="Zo\xeb")[0]["intent"] == [cafe, "tea"]
+    assert stored.query("similar", object="Zo\xeb")[0]["object"] == "Al"
+    assert stored.query("implies", premise="caf\xe9", conclusion="tea ")[0]["holds"]
+    assert stored.query("explain_coupling", attribute="caf\xe9")[0]["terms"] == 1
+    assert cafe in stored.query_text("extent", attributes="caf\xe9")
+    assert stored.query("extent", attributes="cocoa") == []
+
+
 def test_finding_needs_neither_numba_nor_py2neo(animals, spawn):
     code = """import sys, fcagraph
 with fcagraph.connect() as store:

@@ -197,6 +197,6 @@ def test_failures_name_their_cause(store, endpoint, name):
             connect(f"bolt://127.0.0.1:{closed.getsockname()[1]}")
     with (
         connect(endpoint.uri, endpoint.auth, database="absent") as other,
-        pytest.raises(StoreError, match="--database"),
+        pytest.raises(StoreError, match="Check database= and"),
     ):
         other.list()
