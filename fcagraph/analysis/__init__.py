@@ -1,1 +1,4 @@
-"""Questions about a context. Import each from its own module, since only some need Numba."""
+"""Analyses that need only a context, and no lattice.
+
+Import each from its own module, since only some of them need Numba.
+"""

@@ -1,4 +1,4 @@
-"""Which few concepts cover all the crosses: roles, or Boolean factors."""
+"""Find a few concepts that cover all the crosses. They are known as roles, or Boolean factors."""
 
 from dataclasses import dataclass
 from itertools import islice, pairwise
@@ -14,15 +14,22 @@ from fcagraph.core.results import Results, Tabular
 from fcagraph.errors import InputError, TooLargeError
 from fcagraph.kernel import greedy_factors
 
-# Pairs of crosses in one row, or else in one column. The first factor has to read them all.
+# The work follows the number of pairs of crosses that share a row, or else a column, since the
+# search for the first factor reads them all.
 MAX_PAIRS = 20_000_000_000
+# The context is transposed only if its rows have more than this many pairs, and also more than
+# `_WORTH_TRANSPOSING` times as many as its columns.
 _CHEAP_PAIRS = 200_000_000
+_WORTH_TRANSPOSING = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Factor:
-    """A concept of the cover. It covers `gain` crosses that no earlier one does. With those it
-    covers `covered` crosses, which is the share `coverage` of all."""
+    """One concept of a cover.
+
+    `gain` counts the crosses that it covers and no earlier factor does. `covered` counts those that
+    it and the earlier factors cover together, and `coverage` is their share of all the crosses.
+    """
 
     attributes: tuple[str, ...]
     objects: tuple[str, ...]
@@ -33,8 +40,11 @@ class Factor:
 
 @dataclass(frozen=True, slots=True)
 class Cover(Tabular):
-    """The factors in the order taken, the number of crosses in the context, and the crosses left
-    over: each object that has any, with those attributes."""
+    """The result of `cover`.
+
+    `factors` are in the order in which they were taken, and `incidences` is the number of crosses
+    in the context. `uncovered` maps each object that has crosses left over to those attributes.
+    """
 
     factors: tuple[Factor, ...]
     incidences: int
@@ -54,11 +64,11 @@ def cover(
     """Take concepts greedily, until there are `limit` or they cover the share `coverage`.
 
     Each factor is an exact concept of the whole context, so no member of a role lacks any of its
-    attributes. The lattice is never built, and memory follows the number of crosses. The fewest
-    concepts are NP-hard to find: each step takes the one that covers most new crosses among those
-    that `kernel.cover` offers, so gains mostly fall, but not always. A shorter cover is the start
-    of a longer one. Where `gain` drops sharply, the factors have usually passed from structure to
-    noise.
+    attributes. The lattice is never built, and memory follows the number of crosses. Finding the
+    fewest concepts is NP-hard, so each step looks at some promising ones and takes the one that
+    covers most new crosses. Gains therefore mostly fall, but not always. A shorter cover is the
+    start of a longer one. Where `gain` drops sharply, the factors have usually passed from
+    structure to noise.
 
     The time follows the pairs of crosses that share a row, or a column if those are far fewer. A
     context with more than 20 billion both ways, such as 4,000 x 4,000 at 60%, is refused.
@@ -80,7 +90,7 @@ def cover(
         )
     # Concepts are symmetric, but the cost is not. Roles come out better by attributes, so the
     # context is transposed only where that saves real time.
-    step = 1 if by_rows <= max(4 * by_columns, _CHEAP_PAIRS) else -1
+    step = 1 if by_rows <= max(_WORTH_TRANSPOSING * by_columns, _CHEAP_PAIRS) else -1
     rows, columns = (rows, columns)[::step]
     row_order, column_order = rows.by_name(), columns.by_name()
     offsets, crosses = table(rows, row_order, columns, column_order)

@@ -1,4 +1,4 @@
-"""Which implications hold: the Duquenne-Guigues basis of a context."""
+"""Find the implications that hold in a context, as its Duquenne-Guigues basis."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,7 +14,8 @@ from fcagraph.core.wording import option
 from fcagraph.errors import TooLargeError
 from fcagraph.kernel import Basis, search_basis
 
-# On average, for each implication allowed. One without support names every attribute.
+# The result may hold this many names for each implication allowed. The limit is needed because an
+# implication without support names every attribute.
 _NAMES_EACH = 200
 
 
@@ -57,8 +58,9 @@ def implications(
         Every implication that holds and has the support follows from the part that has it.
     max_implications, max_concepts
         A basis can be exponential, and the search meets every concept with enough support, though
-        it keeps none. Past either limit it stops with `TooLargeError`. So it does past 200 names
-        for each implication allowed (200 million at least), which only a wide context reaches.
+        it keeps none. Past either limit it stops with `TooLargeError`. It also stops if the result
+        would hold more than 200 names for each implication allowed, and more than 200 million in
+        all. Only a context with very many attributes gets that far.
     """
     min_support = support_count(min_support, len(context.objects))
     check_count("largest premise size", max_premise)
@@ -103,13 +105,13 @@ def _too_large(cause: str, min_support: int) -> TooLargeError:
 
 
 def _named(basis: Basis, names: list[str]) -> list[Implication]:
-    """The kernel's rules, sorted and in names."""
+    """Turn the kernel's rules into sorted implications between names."""
     lists = basis.sides()
     everything = sorted(names)
     places = {name: place for place, name in enumerate(everything)}
     by_name = np.argsort([places[name] for name in names])
     words = tuple(np.array(names, object)[lists.sort_each(by_name).items].tolist())
-    # Slices of one tuple: a list for each would keep the garbage collector busy.
+    # These are slices of one tuple, since a list for each would keep the garbage collector busy.
     sets = [words[start:end] for start, end in pairwise(lists.offsets.tolist())]
 
     rows = zip((-basis.supports).tolist(), map(len, sets[::2]), sets[::2], sets[1::2], strict=True)

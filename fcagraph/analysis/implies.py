@@ -1,4 +1,4 @@
-"""Does A imply B, and if not, which objects are counterexamples."""
+"""Check whether some attributes imply others, and find the counterexamples if they do not."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,8 +21,12 @@ class Counterexample:
 
 @dataclass(frozen=True, slots=True)
 class Verdict(Tabular):
-    """Of the `support` objects that have the premise, the share `confidence` have the conclusion.
-    The others are counterexamples, all counted even if not all are listed."""
+    """The answer to whether a premise implies a conclusion. It is true if the implication holds.
+
+    `support` objects have the premise, and the share `confidence` of them have the conclusion too.
+    The others are counterexamples. `counterexample_count` counts them all, even if only some are
+    listed.
+    """
 
     premise: tuple[str, ...]
     conclusion: tuple[str, ...]
@@ -51,11 +55,11 @@ def implies(
     *,
     limit: int | None = None,
 ) -> Verdict:
-    """Whether every object with all of `premise` has all of `conclusion`.
+    """Check whether every object that has all of `premise` also has all of `conclusion`.
 
-    The verdict is true if so. A premise that no object has implies anything, with support 0 and
-    confidence 1. Counterexamples come by name, `limit` of them at most. The cost is two passes over
-    the crosses, and then follows the counterexamples.
+    A premise that no object has implies anything, with support 0 and confidence 1. At most `limit`
+    counterexamples are listed, sorted by name. The cost is two passes over the crosses, plus some
+    work for each counterexample.
 
     >>> context = CrossTable.of({"duck": ["flies", "swims"], "owl": ["flies"]})
     >>> bool(implies(context, "swims", "flies"))
@@ -69,7 +73,7 @@ def implies(
     failing = np.flatnonzero(extent & (count_held(context, wanted) < len(wanted))).tolist()
     support, names = int(np.count_nonzero(extent)), sorted_names(context.attributes, wanted)
     listed = sorted(failing, key=context.objects.__getitem__)[:limit]
-    # With one attribute to miss, the rows need not be read.
+    # If the conclusion is one attribute, that is what each one misses, so no row need be read.
     missing = (
         names if len(names) == 1 else tuple(sorted(set(names).difference(context.row(number))))
         for number in listed

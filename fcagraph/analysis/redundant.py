@@ -1,4 +1,4 @@
-"""Which rows and columns are duplicates, or follow from others."""
+"""Find the rows and columns that are duplicates, or that follow from others."""
 
 from dataclasses import asdict, dataclass
 from itertools import pairwise
@@ -27,7 +27,7 @@ class Redundant:
 
 @dataclass(frozen=True, slots=True)
 class Redundancy(Tabular):
-    """The redundant objects and attributes, each by name."""
+    """The redundant objects and the redundant attributes, each sorted by name."""
 
     objects: tuple[Redundant, ...]
     attributes: tuple[Redundant, ...]
@@ -38,12 +38,13 @@ class Redundancy(Tabular):
 
 
 def redundant(context: CrossTable, *, progress: Progress = silent) -> Redundancy:
-    """The objects and attributes that can all go without changing the lattice's shape.
+    """Find the objects and attributes that can all go without changing the lattice's shape.
 
-    Of equal rows, or columns, the first by name stays and the others are its duplicates. The one
-    that stays is reducible if it is the intersection of others. It then comes with some that
-    suffice, none of them redundant; other choices may do as well. What is not listed is the reduced
-    context. Supports, and so the tree and couplings, do change if objects go.
+    Among equal rows, the first by name stays and the others are its duplicates. The row that stays
+    is reducible if it is the intersection of other rows. It is then listed with some rows that give
+    that intersection and are not redundant themselves, though other choices may do as well. The
+    same holds for columns. What is not listed is the reduced context. Removing objects does change
+    the supports, and with them the tree and the couplings.
 
     Memory follows the number of crosses. Each distinct row is compared with the longer irreducible
     rows that have its rarest attribute, and likewise each column.

@@ -1,4 +1,8 @@
-"""What the analyses share: counting, and numberings that ignore the order of rows and columns."""
+"""Helpers that the analyses share.
+
+They number objects and attributes by name or by size, so that a result does not depend on the order
+of the context's rows and columns.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -17,11 +21,11 @@ class Side(NamedTuple):
     sizes: NDArray[np.int64]  # the number of crosses of each
 
     def by_name(self) -> NDArray[np.int64]:
-        """The numbers, in the order of the names by code point."""
+        """Return the members' numbers, sorted by their names' code points."""
         return np.array(sorted(range(len(self.names)), key=self.names.__getitem__), np.int64)
 
     def by_size(self) -> NDArray[np.int64]:
-        """The numbers, most crosses first and then by name."""
+        """Return the members' numbers, sorted by falling number of crosses and then by name."""
         order = self.by_name()
         return order[np.argsort(-self.sizes[order], kind="stable")]
 
@@ -29,14 +33,14 @@ class Side(NamedTuple):
         return [self.names[number] for number in numbers.tolist()]
 
     def ranks(self, order: NDArray[np.int64]) -> NDArray[np.int64]:
-        """For each cross, the place of its owner in `order`, or -1."""
+        """For each cross, return the place in `order` of the member that it belongs to, or -1."""
         places = np.full(len(self.names), -1, np.int64)
         places[order] = np.arange(len(order))
         return places[self.crosses]
 
 
 def sides(context: CrossTable) -> tuple[Side, Side]:
-    """The objects and the attributes."""
+    """Return the context's objects and its attributes."""
     return (
         Side(context.objects, context.cross_objects, np.diff(context.offsets)),
         Side(context.attributes, context.crosses, context.supports),
@@ -46,7 +50,7 @@ def sides(context: CrossTable) -> tuple[Side, Side]:
 def table(
     rows: Side, row_order: NDArray[np.int64], columns: Side, column_order: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    """A `CrossTable`'s `offsets` and `crosses`, for just these rows and columns in these orders."""
+    """Return `offsets` and `crosses` as in a `CrossTable`, for these rows and columns in order."""
     cells = rows.ranks(row_order) << 32 | columns.ranks(column_order)
     cells = np.sort(cells[cells >= 0])
     return np.searchsorted(cells, np.arange(len(row_order) + 1) << 32), cells.astype(np.int32)
@@ -57,7 +61,7 @@ def sorted_names(names: Sequence[str], numbers: Iterable[int]) -> tuple[str, ...
 
 
 def count_held(context: CrossTable, attributes: list[int]) -> NDArray[np.int64]:
-    """How many of these attributes each object has."""
+    """Count how many of these attributes each object has."""
     wanted = np.zeros(len(context.attributes), np.bool_)
     wanted[attributes] = True
     owners = context.cross_objects.compress(wanted.take(context.crosses))

@@ -1,4 +1,4 @@
-"""Which objects are most like this one, and in what."""
+"""Find the objects that are most like a given one, and say how they differ from it."""
 
 import heapq
 from dataclasses import dataclass
@@ -13,8 +13,12 @@ from fcagraph.core.names import one_name
 
 @dataclass(frozen=True, slots=True)
 class Similar:
-    """An object that has the `shared` attributes of the one asked about, lacks its `missing` ones,
-    and has `extra` ones. `similarity` is the Jaccard index: the shared over all three."""
+    """An object that is like the one asked about.
+
+    Both have the `shared` attributes. This one lacks the `missing` ones, and has the `extra` ones
+    in addition. `similarity` is the Jaccard index, which is the number of shared attributes divided
+    by the number in all three lists.
+    """
 
     object: str
     similarity: float
@@ -24,10 +28,10 @@ class Similar:
 
 
 def similar(context: CrossTable, name: str, *, limit: int | None = None) -> list[Similar]:
-    """The other objects that share an attribute with this one, most alike first and then by name.
+    """List the other objects that share an attribute with this one, the most alike first.
 
-    Equal rows have similarity 1, so an object without attributes is like the others without any.
-    The cost is one pass over the crosses.
+    Ties are sorted by name. Equal rows have similarity 1, so an object without attributes is like
+    the others that have none. The cost is one pass over the crosses.
 
     >>> context = CrossTable.of({"duck": ["flies", "swims"], "owl": ["flies"], "cat": ["purrs"]})
     >>> similar(context, "duck")

@@ -27,11 +27,16 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def some_names(names: Sequence[str], most: int = 5) -> str:
-    """The first few names, and how many more there are.
+def some_names(
+    names: Sequence[str], most: int = 5, *, total: int | None = None, before_rest: str = " and "
+) -> str:
+    """List the first few names, and say how many more there are.
 
-    >>> some_names(["a", "b", "c", "d"], 2)
-    'a, b and 2 more'
+    Give `total` if `names` is only the start of the list.
+
+    >>> some_names(["a", "b", "c", "d"], 2), some_names(["a"], total=13, before_rest=" +")
+    ('a, b and 2 more', 'a +12 more')
     """
-    rest = len(names) - most
-    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+    shown = names[:most]
+    rest = (len(names) if total is None else total) - len(shown)
+    return ", ".join(shown) + (f"{before_rest}{rest:,} more" if rest > 0 else "")

@@ -23,7 +23,7 @@ __all__ = ["draw", "to_svg"]
 
 
 class Drawable(Protocol):
-    """A lattice in memory or a stored one. It is built anew, so a picture is of one revision."""
+    """A lattice in memory or in a store. It is built anew, so a picture shows one revision."""
 
     @property
     def definition(self) -> Definition: ...
@@ -37,7 +37,7 @@ def draw(lattice: Drawable, path: str | Path, **options: Any) -> None:
     format = picture_format(path)
     canvas = _compose(lattice, **options)
     picture = canvas.render(format)
-    # A picture is neither a source nor a table, so an older one may go.
+    # A picture can always be drawn again, so an existing one is overwritten without asking.
     with atomic_write(path, yes=True) as file:
         file.write(picture)
     if canvas.note:
@@ -56,7 +56,7 @@ def draw(lattice: Drawable, path: str | Path, **options: Any) -> None:
 
 
 def to_svg(lattice: Drawable, **options: Any) -> str:
-    """The picture that `draw` would write, as an `<svg>` element."""
+    """Return the picture that `draw` would write, as an `<svg>` element."""
     document = _compose(lattice, **options).render("svg").decode()
     return document[document.index("<svg") :]
 

@@ -15,14 +15,14 @@ from fcagraph.errors import InputError
 from fcagraph.formats.atomic import atomic_write
 from fcagraph.lattice.attenuation import Step
 
-# Lines can be told apart up to about ten. More attributes get a row each in a heat map.
+# A reader can tell about ten lines apart. With more attributes, each gets a row in a heat map.
 _LINES, _NAMED_ROWS, _CELLS, _NAME_LENGTH = 10, 200, 1000, 36
 _ROW_INCHES = 0.125
 _STYLE = {"text.parse_math": False, "font.size": 9, "axes.spines.top": False}
 
 
 def check_plot(path: Path) -> str:
-    """The file's format. Call it early, to refuse before the work."""
+    """Return the file's format. Call this early, so that a bad name is refused before the work."""
     kind = path.suffix.lower().lstrip(".")
     if kind not in ("svg", "png", "pdf"):
         raise InputError(f"Cannot plot to {path.name!r}: end its name in .svg, .png or .pdf.")
@@ -31,10 +31,12 @@ def check_plot(path: Path) -> str:
 
 
 def plot(steps: Sequence[Step], start: tuple[int, int, int], path: Path) -> None:
+    """Write the plot. `start` counts the concepts, links and tree nodes before the first step."""
     kind = check_plot(path)
     if not steps:
         raise InputError("There is no step to plot.")
-    # In the order of their going; those that stay come last, the strongest at the very end.
+    # The attributes are listed in the order of their deletion. Those that stay come last, from the
+    # weakest to the strongest.
     last = steps[-1].couplings
     names = list(
         dict.fromkeys([*(step.deleted for step in steps), *sorted(last, key=last.__getitem__)])

@@ -1,4 +1,7 @@
-"""Shapes at fixed places, which Graphviz measures and renders. Units are points, y pointing up."""
+"""A canvas of shapes at fixed places, which Graphviz measures and renders.
+
+Lengths are in points, and the y axis points up.
+"""
 
 import os
 import re
@@ -21,12 +24,12 @@ ATTRIBUTE, OBJECT, MARK = "#174f9e", "#7a4a12", "#d9480f"
 _FONT = "Arial,Helvetica,sans-serif"
 _TEXT = {"shape": "box", "fontname": _FONT, "fontsize": 11, "width": 0, "height": 0}
 _MARGIN = "0.03,0.01"
-# Twice the size, for sharp screens, as far as the pixels allow.
+# A PNG has twice the usual resolution, for sharp screens, unless that would pass these limits.
 _DPI, _MOST_PIXELS, _LONGEST_SIDE = 192, 25_000_000, 30_000
 
 
 class Canvas:
-    """Lines lie under everything; the rest is stacked in the order given."""
+    """Lines are drawn under all the shapes, and shapes are stacked in the order given."""
 
     def __init__(self, note: str = "") -> None:
         self.note = note
@@ -39,7 +42,7 @@ class Canvas:
         return float(self._high[0] - self._low[0])
 
     def shape(self, at: Pair, size: Pair, text: str, **style: Any) -> None:
-        """A box, or what the Graphviz attributes in `style` make it, with text at its middle."""
+        """Add a shape with text in its middle. It is a box unless `style` says otherwise."""
         middle, half = np.array(at), np.array(size) / 2
         self._low = np.minimum(self._low, middle - half)
         self._high = np.maximum(self._high, middle + half)
@@ -48,11 +51,11 @@ class Canvas:
         self._statements.append(f"n{len(self._statements)} {_list(box | style)}")
 
     def line(self, curve: Points, **style: Any) -> None:
-        """A cubic Bézier curve, by its control points."""
+        """Add a cubic Bézier curve, given by its control points."""
         self._statements.append(f"o -- o {_list({'pos': ' '.join(map(_point, curve))} | style)}")
 
     def caption(self, *rows: Sequence[tuple[str, Mapping[str, Any]]]) -> None:
-        """Put rows of styled pieces, and then the note, under all that is there."""
+        """Add rows of styled text under everything drawn so far, and then the note."""
         low, high = (self._low, self._high) if self._statements else np.zeros((2, 2))
         centre, y = (low[0] + high[0]) / 2, low[1] - 26
         sentences = fill(re.split(r"(?<=\.) ", self.note), 96) if self.note else []
@@ -87,9 +90,11 @@ class Canvas:
         return re.sub(rb"<title>.*?</title>\n", b"", picture) if format == "svg" else picture
 
     def missing_glyphs(self) -> list[str]:
-        """The characters that no font has. The renderer strokes a box for each, and fills the rest.
+        """Return the characters in the picture that no font on this machine has.
 
-        So each is drawn in a colour of its own, and the colours of the strokes tell them.
+        The renderer fills the outline of a character that it knows, but strokes a box for one that
+        it does not. So this draws each character in a colour of its own, and looks at which colours
+        are stroked.
         """
         characters, probe = sorted(it for it in self._characters if not it.isspace()), Canvas()
         for number, character in enumerate(characters):
@@ -103,7 +108,7 @@ class Canvas:
 
 
 def measure(texts: Sequence[str], **style: Any) -> Points:
-    """The width and height of each text. An empty one takes no room."""
+    """Return the width and height of each text. An empty text takes no room."""
     graph = parse(
         f"graph {{ node {_list(_TEXT | {'margin': _MARGIN, 'pos': '0,0'} | style)}",
         *(f"{number} {_list({'label': text})}" for number, text in enumerate(texts)),
@@ -118,13 +123,17 @@ def measure(texts: Sequence[str], **style: Any) -> Points:
 
 def parse(*statements: str) -> Any:
     _load_fonts()
-    # The library takes the first thing that looks like a charset, even inside a label.
+    # PyGraphviz obeys the first thing that looks like a charset, even in a label, so ours goes
+    # first.
     return pygraphviz.AGraph(string="\n".join(statements).replace("{", '{ charset="utf-8"', 1))
 
 
 @cache
 def _load_fonts() -> None:
-    """Graphviz's wheel has an old Fontconfig, which complains of a newer system's settings."""
+    """Load the fonts once, with standard error silenced.
+
+    Graphviz's wheel has an old Fontconfig, which complains about the settings of a newer system.
+    """
     with Path(os.devnull).open("wb") as nowhere:
         stderr = os.dup(2)
         os.dup2(nowhere.fileno(), 2)
@@ -136,7 +145,7 @@ def _load_fonts() -> None:
 
 
 def placed(graph: Any, count: int) -> Points:
-    """Where dot puts the nodes named 0, 1, 2 and so on."""
+    """Return the places that dot gives to the nodes named 0, 1, 2 and so on."""
     graph.layout("dot")
     return np.array([graph.get_node(it).attr["pos"].split(",") for it in range(count)], float)
 
@@ -150,6 +159,9 @@ def _list(attributes: Mapping[str, Any]) -> str:
 
 
 def _quoted(value: Any) -> str:
-    """Graphviz reads entities and backslash codes in text, and XML forbids two more characters."""
+    """Quote a value so that Graphviz interprets no entity or backslash in it.
+
+    The two characters that XML forbids are replaced.
+    """
     text = str(value).replace("&", "&amp;").replace("\\", "\\\\").replace('"', '\\"')
     return '"' + re.sub("[\ufffe\uffff]", "\ufffd", text).replace("\n", "\\n") + '"'

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, chop_cells
 
-from fcagraph.core.text import printable
+from fcagraph.core.text import printable, some_names
 
-# In character cells, of which a Chinese character takes two.
+# These widths are in character cells. A Chinese character takes two cells.
 WIDTH, _LONGEST_NAME = 20, 72
 
 
 def name_lines(name: str, width: int = WIDTH) -> list[str]:
-    """A name, broken at spaces where it can be. A very long one keeps its start and its end."""
+    """Break a name into lines, at spaces where possible. A very long name loses its middle."""
     name = printable(name)
     if cell_len(name) > _LONGEST_NAME:
         start = chop_cells(name, _LONGEST_NAME - 16)[0]
@@ -34,7 +34,7 @@ def fill(pieces: Sequence[str], width: int) -> list[str]:
 
 
 def list_text(names: Sequence[str], count: int, most_lines: int, width: int = WIDTH) -> str:
-    """The first of `count` names, as many as `most_lines` hold, and the number of the others."""
+    """List as many names as fit in `most_lines`, and then say how many of the `count` are left."""
     lines: list[str] = []
     shown = 0
     for name in names:
@@ -47,5 +47,6 @@ def list_text(names: Sequence[str], count: int, most_lines: int, width: int = WI
             break
         lines, shown = longer, shown + 1
     if shown < count:
-        lines = lines[:-1] + fill([*lines[-1:], f"+{count - shown:,} more"], width + 4)
+        more = some_names([], total=count - shown, before_rest="+")
+        lines = lines[:-1] + fill([*lines[-1:], more], width + 4)
     return "\n".join(lines)

@@ -1,13 +1,15 @@
-"""What a drawing may be asked for."""
+"""The limits of a drawing, and the checks of its options."""
 
 from pathlib import Path
 
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.atomic import format_suffix
 
-# As many concepts as a page can show, and as many as a layout takes a few seconds for.
+# By default a drawing has as many concepts as fit on a page. The most allowed take a few seconds to
+# lay out.
 DEFAULT_CONCEPTS, MOST_CONCEPTS = 50, 1000
-# In points. Fitted to a screen, a wider picture has text too small to read.
+# If a picture is more points wide than this, its text is too small to read once it fits a screen.
 READABLE_WIDTH = 1300
 
 
@@ -24,9 +26,11 @@ def check_options(labels: str, max_concepts: int | None, around: bool, depth: in
     if max_concepts is not None and not 1 <= max_concepts <= MOST_CONCEPTS:
         raise InputError(
             f"A drawing holds from 1 to {MOST_CONCEPTS:,} concepts, not {max_concepts:,}. "
-            "fcagraph explore shows a lattice of any size."
+            "The command fcagraph explore shows a lattice of any size."
         )
     if depth is not None and not around:
-        raise InputError("--depth counts links from a concept, so it needs --around.")
+        raise InputError(
+            f"{option('depth')} counts links from a concept, so it needs {option('around')}."
+        )
     if depth is not None and depth < 1:
         raise InputError(f"The depth must be at least 1, not {depth}.")

@@ -13,19 +13,22 @@ from fcagraph.drawing.canvas import Points, parse, placed
 from fcagraph.kernel import Int64s
 
 _GAP, _ROOMY_GAP, _WIDEST_GAP = 12, 96, 130
-# dot's time grows with the layers that lines span, summed, and trading places with lines squared.
+# These limits bound the time. That of dot grows with the total number of layers that the lines
+# span, and that of trading places grows with the square of the number of lines.
 _MOST_SPANS, _MOST_TRADED_LINES = 2500, 320
 
 
 def arrange(links: Int64s, widths: Points, above: Points, below: Points) -> Points:
-    """The centre of each node.
+    """Return the centre of each node.
 
-    `links` has rows (upper, lower), the upper node always the earlier. A node takes up `widths`,
-    and reaches `above` and `below` its centre.
+    `links` has a row (upper, lower) for each line, and the upper node always has the lesser number.
+    Each node needs the width in `widths`, and reaches as far as `above` and `below` say from its
+    centre.
     """
     layers = _layers(links, len(widths))
     small = len(links) <= _MOST_TRADED_LINES
-    # Where dot ends depends on where it starts, so a small diagram gets several tries.
+    # The order that dot finds depends on the order of its input, so a small diagram gets several
+    # tries.
     tries = int(np.clip(_MOST_TRADED_LINES // (len(links) + 1), 1, 8))
     orders = [_dot_order(links, layers, seed) for seed in range(tries)]
     drafts = [[it[layers[it] == layer] for layer in range(layers.max() + 1)] for it in orders]
@@ -40,7 +43,7 @@ def arrange(links: Int64s, widths: Points, above: Points, below: Points) -> Poin
 
 
 def route(start: Points, end: Points, others: Points, radii: Points) -> Points:
-    """A straight line, or the slightest bow that does not seem to end at one of the other nodes."""
+    """Return the curve for a line. It bows just enough not to seem to end at another node."""
     between = (others[:, 1] < start[1]) & (others[:, 1] > end[1])
     t = (start[1] - others[between, 1]) / (start[1] - end[1])
     run = end - start
@@ -53,7 +56,7 @@ def route(start: Points, end: Points, others: Points, radii: Points) -> Points:
 
 
 def crossings(links: Int64s, centres: Points) -> int:
-    """How many pairs of straight lines cross."""
+    """Count the pairs of straight lines that cross."""
     start, end = centres[links[:, 0]], centres[links[:, 1]]
     run = end - start
 
@@ -66,7 +69,7 @@ def crossings(links: Int64s, centres: Points) -> int:
 
 
 def _layers(links: Int64s, count: int) -> Int64s:
-    """Each node as high as it can go, and then lowered if that shortens more lines than not."""
+    """Put each node as high as it can go, then lower it if that shortens most of its lines."""
     layers = np.zeros(count, np.int64)
     for upper, lower in sorted(links.tolist()):
         layers[lower] = max(layers[lower], layers[upper] + 1)
@@ -80,7 +83,10 @@ def _layers(links: Int64s, count: int) -> Int64s:
 
 
 def _dot_order(links: Int64s, layers: Int64s, seed: int) -> Int64s:
-    """The nodes from left to right. The longest lines of a huge diagram have no say."""
+    """Return the nodes from left to right, as dot orders them.
+
+    In a huge diagram, the longest lines are left out to save time.
+    """
     spans = layers[links[:, 1]] - layers[links[:, 0]]
     shortest = np.argsort(spans, kind="stable")
     heard = links[shortest[np.cumsum(spans[shortest]) <= _MOST_SPANS]]
@@ -98,7 +104,10 @@ def _dot_order(links: Int64s, layers: Int64s, seed: int) -> Int64s:
 
 
 def _packed(row: Int64s, widths: Points, room: float) -> Points:
-    """The least offsets of a layer's nodes, about their middle. A sparse layer uses more room."""
+    """Return the places of a layer's nodes relative to its middle, when they are packed closely.
+
+    A layer with few nodes is spread out to use more of the room.
+    """
     gaps = (widths[row[1:]] + widths[row[:-1]]) / 2 + _GAP
     offsets = np.cumsum([0, *np.maximum(gaps, min(room / (len(row) + 1), _WIDEST_GAP))])
     return np.asarray(offsets - offsets[-1] / 2)
@@ -110,6 +119,7 @@ def _room(rows: list[Int64s], widths: Points) -> float:
 
 
 def _spread(rows: list[Int64s], links: Int64s, widths: Points) -> Points:
+    """Return each node's x, after moving it towards its neighbours as far as its layer allows."""
     x, room = np.zeros(len(widths)), _room(rows, widths)
     offsets = [_packed(row, widths, room) for row in rows]
     for row, least in zip(rows, offsets, strict=True):
@@ -119,7 +129,8 @@ def _spread(rows: list[Int64s], links: Int64s, widths: Points) -> Points:
     for _ in range(12):
         wanted = (np.bincount(ends, x[others], len(x)) + x) / (degrees + 1)
         for row, least in zip(rows, offsets, strict=True):
-            # The mean of pushing all overlaps to the right and pushing them all to the left.
+            # Overlaps are resolved by taking the mean of pushing nodes to the right and to the
+            # left.
             slack = wanted[row] - least
             pushed = np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]
             x[row] = least + pushed / 2
@@ -127,7 +138,7 @@ def _spread(rows: list[Int64s], links: Int64s, widths: Points) -> Points:
 
 
 def _untangle(rows: list[Int64s], links: Int64s, widths: Points, y: Points) -> tuple[int, Points]:
-    """Swap nodes that lie side by side while fewer lines cross. Gives the crossings, and x."""
+    """Swap adjacent nodes while that uncrosses lines. Return the crossings left, and each x."""
 
     def tangle(x: Points) -> int:
         return crossings(links, np.column_stack((x, y)))

@@ -1,4 +1,4 @@
-"""Which concepts a picture shows, and the sentence that says what it leaves out."""
+"""Choose the concepts that a picture shows, and write the note that says what it leaves out."""
 
 from collections import ChainMap
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ Naming = str | Iterable[str]
 
 
 class Part(NamedTuple):
-    """Concepts by their positions in the table, ascending, so that the most supported is first."""
+    """The concepts to draw. Their positions ascend, so the one with the most objects is first."""
 
     arrays: LatticeArrays
     positions: Int64s
@@ -34,6 +34,7 @@ def select(
     highlight: Naming | None,
     limit: int,
 ) -> Part:
+    """Choose about `limit` concepts: those near `around`, or else those with the most objects."""
     supports = arrays.concepts.supports
     total = int(np.count_nonzero(supports)) if tree else len(supports)
     noun = "tree node" if tree else "concept"
@@ -57,7 +58,7 @@ def select(
 
 
 def locate(arrays: LatticeArrays, naming: Naming) -> int:
-    """The position of the concept that some attributes, some objects or an id name."""
+    """Return the position of the concept that is named by attributes, by objects or by an id."""
     context, names = arrays.definition.context, name_list(naming)
     attributes, objects = context.attribute_numbers, context.object_numbers
     names = [
@@ -95,7 +96,7 @@ def parent_positions(arrays: LatticeArrays, positions: Int64s) -> Int64s:
 
 
 def ancestry(arrays: LatticeArrays, position: int) -> list[int]:
-    """A tree node, its parent, and so on to the root."""
+    """Return the positions of a tree node, its parent, and so on up to the root."""
     path = []
     while position != NONE:
         path.append(position)
@@ -123,7 +124,11 @@ def _most_supported(supports: Int64s, limit: int, noun: str) -> tuple[Int64s, st
 def _neighbourhood(
     arrays: LatticeArrays, tree: bool, centre: int, depth: int | None, limit: int, noun: str
 ) -> tuple[Int64s, str]:
-    """The nearest concepts first; at one distance, the most supported above and below in turn."""
+    """Choose the concepts nearest to the centre.
+
+    Among those at one distance, it takes one from above and one from below in turn, starting with
+    those that have the most objects.
+    """
     concepts = arrays.concepts
     if tree:
         lower = np.arange(len(concepts.ids))

@@ -1,4 +1,4 @@
-"""The concept tree: branches square, leaves round, and coupling as colour."""
+"""Draw the concept tree, with square branches, round leaves and the coupling as their colour."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +11,7 @@ from fcagraph.drawing.selection import Part, ancestry, parent_positions
 from fcagraph.kernel import NONE, Lists
 from fcagraph.lattice.concept_tree import label_text
 
-# From weak to strong. Dark text stays readable on all of them.
+# The colours run from weak to strong coupling. Dark text stays readable on all of them.
 _SCALE = np.array([(255, 252, 235), (199, 233, 192), (116, 200, 196), (84, 158, 219)])
 _LEAF, _BRANCH = {"style": "filled,rounded"}, {"style": "filled"}
 # A tree that would be wider than this grows to the right, where labels stack like lines of text.
@@ -126,10 +126,11 @@ def _text(names: list[str], full: bool) -> str:
 
 
 def _tidy(children: list[list[int]], sizes: Points, across: int) -> Points:
-    """Give each subtree a band of its own along the axis `across`, its root in the middle.
+    """Place the nodes. Each subtree gets a band along the axis `across`, with its root in the
+    middle.
 
-    Children come after their parents. Along the other axis, a point is a node's middle if the
-    tree grows down, and its left edge if it grows to the right.
+    Children must have greater numbers than their parents. The point returned for a node is its
+    middle if the tree grows down, and the middle of its left edge if the tree grows to the right.
     """
     count, gap = len(children), 6 if across else 14
     bands, starts, depths = sizes[:, across] + gap, np.zeros(count), np.zeros(count, np.int64)

@@ -1,7 +1,8 @@
-"""The concepts that adding or removing whole attributes may touch.
+"""Find the concepts that adding or removing whole attributes may touch.
 
-AddIntent builds the concepts that share an object with those attributes, in the version that has
-them. The kernel's attribute removal then gives the same part of the version that does not.
+One version of the context has those attributes, and the other lacks them. In the first, AddIntent
+builds the concepts that share an object with the attributes. Removing the attributes from that
+diagram then gives the matching part of the second.
 """
 
 import numpy as np
@@ -15,7 +16,10 @@ from fcagraph.lattice.definition import Definition
 def column_edit(
     wider: Definition, attributes: list[str], marked: Flags
 ) -> tuple[Concepts, Concepts]:
-    """The concepts with and without these attributes. `marked` flags at least their objects."""
+    """Return those concepts with the attributes, and without them.
+
+    `wider` is the version that has the attributes, and `marked` flags at least their objects.
+    """
     context, rows = wider.context, rows_of(wider.context)
     diagram = construct(wider, marked)
     index = index_diagram(diagram, wider.hashes)

@@ -1,4 +1,8 @@
-"""What an edit does to a lattice, as arrays: choose where to look, then compare."""
+"""Work out what an edit does to a lattice.
+
+First the concepts that the edit may touch are listed, as they are before and after it. Then the two
+lists are compared.
+"""
 
 from typing import NamedTuple
 
@@ -13,13 +17,19 @@ from fcagraph.kernel import NONE, Flags, Int64s
 from fcagraph.lattice.arrays import LatticeArrays, tabulate, whole_lattice
 from fcagraph.lattice.build import construct
 
-# Evaluating a concept against the context costs several times what building it does. Past this
-# share of the lattice, and this size, building both versions whole is cheaper.
+# Evaluating a concept against the context costs several times as much as building it. So if an edit
+# touches more than a third of the lattice, and more than `_SMALL_REGION` concepts, it is cheaper to
+# build both versions whole.
 _REGION_SHARE, _SMALL_REGION = 3, 10_000
 
 
 class Delta(NamedTuple):
-    """Positions in two tables. Fields that start with `old`, and `removed`, are in `before`."""
+    """The differences between two lists of concepts, given as positions in those lists.
+
+    `removed`, `old_links` and the values of `old` are positions in `before`. All others are in
+    `after`. A concept that lives on through the edit, perhaps with a new intent, is called the same
+    *node* in both.
+    """
 
     before: LatticeArrays
     after: LatticeArrays
@@ -31,18 +41,19 @@ class Delta(NamedTuple):
     relabelled: Int64s  # a new tree label
     old_links: tuple[Int64s, Int64s]  # removed: lower ends, upper ends
     new_links: tuple[Int64s, Int64s]
-    # The objects and attributes afterwards whose own concept is another node than before.
+    # These are the objects and attributes whose own concept is now a different node.
     objects: Int64s
     attributes: Int64s
 
 
 def compute_delta(transition: Transition, concepts: int) -> Delta:
-    """`concepts` is the size of the lattice before."""
+    """Compare the lattice before and after an edit. `concepts` is its size before."""
     before, after = _tables(transition, concepts)
     was, now = before.concepts, after.concepts
     old = _match(transition, before, after)
     kept = np.flatnonzero(old != NONE)
-    # One numbering for the nodes of both: as afterwards, and then the removed ones.
+    # Number the nodes of both lists together. A node that exists afterwards has its position there,
+    # and the removed ones follow.
     nodes = len(now.ids) + np.arange(len(was.ids))
     nodes[old[kept]] = kept
 
@@ -82,6 +93,7 @@ def compute_delta(transition: Transition, concepts: int) -> Delta:
 
 
 def _tables(transition: Transition, concepts: int) -> tuple[LatticeArrays, LatticeArrays]:
+    """List the concepts that the edit may touch, before and after, in the cheapest way."""
     before, after, difference = transition.before, transition.after, transition.difference
     if before.min_support == after.min_support and before.context.objects and after.context.objects:
         marked = _marked_rows(transition)
@@ -102,7 +114,7 @@ def _tables(transition: Transition, concepts: int) -> tuple[LatticeArrays, Latti
 
 
 def _marked_rows(transition: Transition) -> Flags:
-    """The rows of the union whose concepts may change."""
+    """Flag the rows of the union whose concepts may change."""
     marked = np.ones(len(transition.union.offsets) - 1, np.bool_)
     marked[transition.rows] = transition.rows >= len(transition.before.context.objects)
     if transition.difference.added_attributes or transition.difference.removed_attributes:
@@ -114,7 +126,7 @@ def _marked_rows(transition: Transition) -> Flags:
 
 
 def _only_columns(transition: Transition) -> bool:
-    """Whether whole attributes are added, or removed, and nothing else happens."""
+    """Tell whether the edit only adds whole attributes, or only removes them."""
     difference = transition.difference
     attributes = {*difference.added_attributes, *difference.removed_attributes}
     crosses = (*difference.added_crosses.values(), *difference.removed_crosses.values())
@@ -127,9 +139,10 @@ def _only_columns(transition: Transition) -> bool:
 
 
 def _match(transition: Transition, before: LatticeArrays, after: LatticeArrays) -> Int64s:
-    """Pair the concepts that are the same node: those that agree on the attributes that stay.
+    """For each concept afterwards, return the position of the same node before, or NONE.
 
-    Where several do, the one with the most objects stands for them.
+    Two concepts are the same node if they agree on the attributes that stay. Where several agree,
+    the one with the most objects is taken.
     """
     old_attributes, old_hashes = transition.old_attributes, transition.before.hashes
     if np.array_equal(old_hashes, transition.after.hashes):
@@ -150,11 +163,12 @@ def _match(transition: Transition, before: LatticeArrays, after: LatticeArrays) 
 
 
 def _label_ids(arrays: LatticeArrays) -> Int64s:
+    """Return a hash of each concept's label, which is its id less its parent's."""
     return (arrays.concepts.ids - np.maximum(arrays.concepts.parents, 0)) & ID_MASK
 
 
 def _missing(keys: Int64s, others: Int64s) -> Int64s:
-    """The distinct keys that are not among the others."""
+    """Return the distinct keys that are not among the others."""
     # The low bit tells the two apart, and sorts a key of `others` just before its twin.
     both = np.sort(np.concatenate((keys << 1 | 1, others << 1)))
     first = np.ones(len(both), np.bool_)

@@ -8,12 +8,17 @@ from fcagraph.kernel import NONE, Diagram, Index, Int64s, Patch, compacted
 from fcagraph.lattice.arrays import Concepts, index_diagram
 from fcagraph.lattice.build import construct
 
-# Edits leave dead entries behind. They are cleared out once they outweigh the live ones this much.
+# Edits leave dead entries behind. The diagram is copied without them once it takes `_SLACK` times
+# the room that it needs, plus `_SMALL` entries.
 _SLACK, _SMALL = 4, 10_000
 
 
 def patch(diagram: Diagram, index: Index, proposal: Proposal) -> tuple[Diagram, Index]:
-    """Mutates both, and returns them grown. A diagram holds no concept without objects."""
+    """Change the diagram and its index in place, and return them, since they may have grown.
+
+    A diagram holds no concept without objects, so an empty bottom is left out of all that is
+    written.
+    """
     delta, head, transition = proposal.change.delta, proposal.head, proposal.transition
     was, now = delta.before.concepts, delta.after.concepts
     kept = delta.modified

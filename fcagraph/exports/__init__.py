@@ -1,4 +1,4 @@
-"""A lattice's concepts or its tree, as a file or as an object of another library."""
+"""Export a lattice's concepts or its tree, to a file or to an object of another library."""
 
 from pathlib import Path
 
@@ -9,6 +9,6 @@ from fcagraph.lattice.arrays import LatticeArrays
 
 
 def export_graph(arrays: LatticeArrays, path: Path, tree: bool, yes: bool) -> None:
-    """Write the file whole or not at all."""
+    """Write the file in the format that its ending names, either whole or not at all."""
     with atomic_text(path, yes) as file:
         WRITERS[format_suffix(path)](Graph(arrays, tree), file)

@@ -1,4 +1,4 @@
-"""The lattice as the objects of other Python libraries."""
+"""Turn a lattice into a pandas frame or a NetworkX graph."""
 
 from typing import Any
 

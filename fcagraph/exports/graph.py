@@ -19,17 +19,17 @@ class Graph(NamedTuple):
 
     @property
     def fields(self) -> tuple[str, ...]:
-        """Of each node. A concept's `attributes` and `objects` are those that it introduces."""
+        """The keys of each node. A concept's `attributes` and `objects` are those it introduces."""
         return TREE_FIELDS if self.tree else LATTICE_FIELDS
 
     def nodes(self) -> Iterator[dict[str, Any]]:
-        """By falling support, so each comes after all that lie above it."""
+        """Yield the nodes by falling support, so that each comes after all those above it."""
         for columns in self._tree_columns() if self.tree else self._lattice_columns():
             for values in zip(*(columns[field] for field in self.fields), strict=True):
                 yield dict(zip(self.fields, values, strict=True))
 
     def edges(self) -> Iterator[tuple[str, str]]:
-        """Cover links point up, and tree edges down."""
+        """Yield pairs of ids. A lattice's links point up, and a tree's edges point down."""
         concepts = self.arrays.concepts
         if self.tree:
             children = concepts.parents != NONE

@@ -1,4 +1,4 @@
-"""JSON, CSV, GraphML and DOT, each written as the nodes arrive."""
+"""Write a graph as JSON, CSV, GraphML or DOT. Nodes are written as they arrive, to save memory."""
 
 import csv
 import json
@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterable
 from typing import Any, TextIO
 from xml.sax.saxutils import escape
 
-from fcagraph.core.text import printable
+from fcagraph.core.text import printable, some_names
 from fcagraph.exports.graph import Graph
 from fcagraph.formats.documents import make_document
 from fcagraph.lattice.concept_tree import label_text
 
 _CAPTION_NAMES = 8
-# The two characters that JSON leaves as they are and XML cannot hold.
+# JSON leaves these two characters as they are, but XML cannot hold them.
 _NOT_XML = {"\ufffe": "\\ufffe", "\uffff": "\\uffff"}
 _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def write_json(graph: Graph, file: TextIO) -> None:
-    """The context's document with more keys, so the file loads back too."""
+    """Write the context's JSON document with the graph added, so that the file also loads back."""
     definition = graph.arrays.definition
     document = make_document(definition.context, definition.provenance, definition.settings)
     file.write(_json(document)[:-1])
@@ -35,14 +35,14 @@ def write_json(graph: Graph, file: TextIO) -> None:
 
 
 def write_csv(graph: Graph, file: TextIO) -> None:
-    """Names occur only inside JSON lists, so no cell can be taken for a formula."""
+    """Write a row for each node. Names occur only in JSON lists, so no cell is a formula."""
     writer = csv.writer(file)
     writer.writerow(graph.fields)
     writer.writerows(map(_flat, node.values()) for node in graph.nodes())
 
 
 def write_graphml(graph: Graph, file: TextIO) -> None:
-    """Lists are JSON text. `label` is the caption that graph tools show."""
+    """Write GraphML, with lists as JSON text. `label` is the caption that graph tools show."""
     fields = [field for field in graph.fields if field not in ("id", "upper", "label")]
     file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
     file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
@@ -66,7 +66,7 @@ def write_dot(graph: Graph, file: TextIO) -> None:
     layout = "" if graph.tree else "rankdir=BT; edge [arrowhead=none]; "
     file.write(f"digraph {{\n{layout}node [shape=box, style=rounded];\n")
     for node in graph.nodes():
-        # Graphviz reads escapes and entities in a label, and only quoting stops them.
+        # Graphviz would interpret escapes and entities in a name, so they are quoted.
         lines = (
             line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
             for line in (*_caption(graph, node), f"({node['support']:,})")
@@ -82,16 +82,13 @@ def _flat(value: Any) -> Any:
 
 
 def _caption(graph: Graph, node: dict[str, Any]) -> list[str]:
-    """The tree label, or the attributes and then the objects that the concept introduces."""
+    """Return a node's lines: its tree label, or the attributes and objects that it introduces."""
     if graph.tree:
-        return [printable(label_text(_cut(node["label"])))]
+        first, others = node["label"][:1], node["label"][1:]
+        rest = [some_names(others, _CAPTION_NAMES - 1)] if others else []
+        return [printable(label_text(first + rest))]
     lists = node["attributes"], node["objects"]
-    return [printable(", ".join(_cut(names))) for names in lists if names]
-
-
-def _cut(names: list[str]) -> list[str]:
-    rest = len(names) - _CAPTION_NAMES
-    return [*names[:_CAPTION_NAMES], f"and {rest:,} more"] if rest > 1 else names
+    return [printable(some_names(names, _CAPTION_NAMES)) for names in lists if names]
 
 
 WRITERS: dict[str, Callable[[Graph, TextIO], None]] = {

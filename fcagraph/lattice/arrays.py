@@ -1,4 +1,7 @@
-"""Concepts as columns of arrays: the form in which they are compared, stored and listed."""
+"""Concepts as columns of arrays, which is the form in which they are compared, stored and listed.
+
+A concept's *position* is its place in those columns.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -13,10 +16,12 @@ from fcagraph.lattice.definition import Definition
 
 
 def index_diagram(diagram: Diagram, hashes: Int64s) -> Index:
+    """Work out the ids of a diagram's concepts from the attributes' hashes, and index them."""
     return checked_index(diagram.intent_sums(diagram.top_down(), hashes))
 
 
 def checked_index(ids: Int64s) -> Index:
+    """Index these ids, and raise an error if two concepts have the same one."""
     index = Index.of(ids, len(ids))
     if index is None:
         raise collision()
@@ -24,20 +29,20 @@ def checked_index(ids: Int64s) -> Index:
 
 
 class Concepts(NamedTuple):
-    """Concepts as columns: a whole lattice, or the part of one that an edit may touch."""
+    """A whole lattice as columns, or the part of one that an edit may touch."""
 
     ids: Int64s
     supports: Int64s
     parents: Int64s  # the id of the tree parent, or NONE
     intents: Lists
     labels: Lists
-    # The links among these concepts, by position.
+    # These are the two ends of each link among the concepts, as positions.
     lower: Int64s
     upper: Int64s
 
 
 def read_concepts(diagram: Diagram, ids: Int64s) -> Concepts:
-    """All that a diagram holds, by falling support. `ids` has the id of each of its concepts."""
+    """Read a diagram's concepts, by falling support. `ids` holds the id of each."""
     numbers = diagram.top_down()
     positions = np.empty(len(ids), np.int64)
     positions[numbers] = np.arange(len(numbers))
@@ -55,17 +60,18 @@ def read_concepts(diagram: Diagram, ids: Int64s) -> Concepts:
 
 
 class LatticeArrays(NamedTuple):
-    """`Concepts`, with any empty bottom added last, tied to their context."""
+    """Concepts together with their context. A bottom without objects comes last."""
 
     definition: Definition
     concepts: Concepts
     by_id: Index
-    # The position of each object's and each attribute's own concept, or NONE if it is not here.
+    # These hold the position of each object's and attribute's own concept, or NONE if it is absent.
     object_concepts: Int64s
     attribute_concepts: Int64s
 
 
 def tabulate(definition: Definition, concepts: Concepts) -> LatticeArrays:
+    """Index the concepts, find each object's and attribute's own, and add any empty bottom."""
     context, count = definition.context, len(concepts.ids)
     ids = concepts.ids
     if definition.has_empty_bottom:
@@ -96,6 +102,7 @@ def tabulate(definition: Definition, concepts: Concepts) -> LatticeArrays:
 
 
 def whole_lattice(definition: Definition, diagram: Diagram) -> LatticeArrays:
+    """Return the whole lattice that a diagram holds, as columns."""
     ids = diagram.intent_sums(diagram.top_down(), definition.hashes)
     return tabulate(definition, read_concepts(diagram, ids))
 
@@ -105,6 +112,7 @@ def id_texts(ids: Int64s) -> list[str]:
 
 
 def optional_ids(ids: Int64s) -> list[str | None]:
+    """Return the ids as text, with None in the place of NONE."""
     return [str(id) if id >= 0 else None for id in ids.tolist()]
 
 
@@ -132,7 +140,7 @@ def all_links(arrays: LatticeArrays) -> Iterator[Link]:
 
 
 def upper_lists(arrays: LatticeArrays) -> Callable[[int], list[int]]:
-    """A function from a concept's position to the ids of its upper neighbours, ascending."""
+    """Return a function from a concept's position to its upper neighbours' ids, ascending."""
     concepts = arrays.concepts
     uppers = concepts.ids[concepts.upper[np.argsort(concepts.lower, kind="stable")]]
     starts = [0, *np.cumsum(np.bincount(concepts.lower, minlength=len(concepts.ids))).tolist()]
@@ -140,5 +148,5 @@ def upper_lists(arrays: LatticeArrays) -> Callable[[int], list[int]]:
 
 
 def batches(positions: Int64s, size: int = 20_000) -> Iterator[Int64s]:
-    """Runs short enough to hold as Python objects."""
+    """Split an array into parts that are short enough to hold as Python objects."""
     return (positions[start : start + size] for start in range(0, len(positions), size))

@@ -1,4 +1,7 @@
-"""The attenuation process. The two update rules themselves are in `kernel/removal.py`."""
+"""Attenuation removes the attribute of least coupling, again and again.
+
+The two rules that update the lattice are in `kernel/attenuation/removal.py`.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -12,19 +15,23 @@ from fcagraph.core.ids import ID_MASK
 from fcagraph.core.interrupts import holding_interrupts
 from fcagraph.core.limits import check_count
 from fcagraph.core.names import Names
+from fcagraph.core.wording import either, option
 from fcagraph.kernel import NONE, AttributeRemover, Diagram, Int64s, compacted, couplings
 from fcagraph.lattice.arrays import index_diagram
 from fcagraph.lattice.build import construct, rows_of
 from fcagraph.lattice.concept_tree import Decays
 from fcagraph.lattice.definition import Definition
 
-# Couplings this close, relatively, are a tie.
+# Two couplings tie if they differ by no more than this share of the smaller one.
 _TIE = 1e-9
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One deletion. `step` counts from 0, and the counts are of what is left after it."""
+    """The deletion of one attribute.
+
+    `step` counts from 0. `concepts`, `links` and `nodes` count what is left after the deletion.
+    """
 
     step: int
     deleted: str
@@ -37,19 +44,24 @@ class Step:
 
     @property
     def couplings(self) -> dict[str, float]:
-        """All couplings before the step, in attribute order. Made anew each time, to save room."""
+        """The couplings before the step, in attribute order.
+
+        The dictionary is made anew each time, so that a long list of steps takes little memory.
+        """
         return self._couplings()
 
 
 @dataclass(frozen=True)
 class Stop:
+    """When to stop attenuating. The first condition that is met ends the process."""
+
     steps: int | None = None
     keep: int | None = None
     until_concepts: int | None = None
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            check_count(f"value of {name}", value)
+            check_count(f"value of {either(option(name), name)}", value)
 
     def __bool__(self) -> bool:
         return any(value is not None for value in vars(self).values())
@@ -63,9 +75,10 @@ class Stop:
 
 
 class Attenuator(Iterator[Step]):
-    """Takes each `Step` when asked for it, on a diagram of its own.
+    """An iterator that takes each `Step` when it is asked for, on a diagram of its own.
 
-    `steps` has those taken so far, and `start` counts the concepts, links and tree nodes before.
+    `steps` lists the steps taken so far. `start` holds the numbers of concepts, links and tree
+    nodes before the first step.
     """
 
     _values: NDArray[np.float64]
@@ -93,11 +106,11 @@ class Attenuator(Iterator[Step]):
         self.start = self._size
 
     def __next__(self) -> Step:
-        left, open_to_it = self._left, ~self._protected[self._left]
-        if not open_to_it.any() or self._stop.is_reached(len(self.steps), len(left), self._size[0]):
+        left, deletable = self._left, ~self._protected[self._left]
+        if not deletable.any() or self._stop.is_reached(len(self.steps), len(left), self._size[0]):
             raise StopIteration
         values, number = self._values[left], len(self.steps)
-        weakest = open_to_it & (values <= values[open_to_it].min() * (1 + _TIE))
+        weakest = deletable & (values <= values[deletable].min() * (1 + _TIE))
         place = np.flatnonzero(weakest)[-1]
         attribute, before = int(left[place]), partial(self._couplings_at, number, self._values)
         with holding_interrupts():
@@ -110,13 +123,13 @@ class Attenuator(Iterator[Step]):
         return step
 
     def diagram(self, columns: Int64s) -> Diagram:
-        """A copy of the diagram as it stands, in which attribute `columns[i]` has the number i."""
+        """Copy the present diagram, and give the attribute `columns[i]` the number i."""
         diagram = compacted(self._remover.diagram, self._nodes, len(self._names))
         diagram.renumber_attributes(columns, len(self._names))
         return diagram
 
     def _measure(self, tree_changed: bool) -> None:
-        """Find the couplings and the size. The diagram lacks a bottom without objects."""
+        """Update the couplings and the size. The size includes any empty bottom."""
         if tree_changed:
             self._nodes, self._links, self._minimal = self._remover.diagram.survivors(self._nodes)
             self._values = couplings(

@@ -1,4 +1,4 @@
-"""Build a definition's diagram within the size limit."""
+"""Build the diagram of a lattice from its definition, and refuse one that is too large."""
 
 import math
 from dataclasses import replace
@@ -26,7 +26,10 @@ def rows_of(context: CrossTable) -> Lists:
 def construct(
     definition: Definition, marked: Flags | None = None, progress: Progress = silent
 ) -> Diagram:
-    """The concepts that have objects; with `marked`, the top and those with a marked object."""
+    """Build the concepts that have objects.
+
+    If `marked` flags some objects, only the top and the concepts that hold one of them are built.
+    """
     context, limit = definition.context, definition.max_concepts
     if not context.objects:
         return Diagram.empty()
@@ -52,7 +55,10 @@ def construct(
 
 
 def construct_or_advise(definition: Definition, progress: Progress = silent) -> Diagram:
-    """`construct`, with an error that names a threshold that was tried and fits."""
+    """Build like `construct`. If the lattice is too large, name a minimum support that fits.
+
+    The suggestion is found by bisection, so it has really been tried.
+    """
     try:
         return construct(definition, progress=progress)
     except TooLargeError as error:
@@ -75,13 +81,14 @@ def construct_or_advise(definition: Definition, progress: Progress = silent) -> 
 
 
 def measure(definition: Definition, diagram: Diagram) -> tuple[int, int]:
-    """The numbers of concepts and links of a freshly built diagram, with its empty bottom."""
+    """Count the concepts and links of a freshly built diagram, including any empty bottom."""
     _, links, minimal = diagram.survivors(np.arange(diagram.size))
     bottom = definition.has_empty_bottom
     return diagram.size + bottom, links + minimal * bottom
 
 
 def tree_couplings(definition: Definition, diagram: Diagram, decays: Decays) -> Couplings:
+    """Return the coupling of each attribute by name, the strongest first."""
     names = definition.context.attributes
     values = couplings(diagram, diagram.top_down(), len(names), *decays)
     return strongest_first(dict(zip(names, values.tolist(), strict=True)), definition.rank_by_name)

@@ -1,4 +1,4 @@
-"""Questions answered from a lattice in memory.
+"""Answer questions from a lattice in memory.
 
 Finding a concept and its neighbours takes a few passes over the crosses, whatever the lattice's
 size. Lists of concepts and rules use columns that are worked out once for each revision.
@@ -30,7 +30,7 @@ from fcagraph.queries.view import Brief, Members, Place, Selection, Surroundings
 
 
 class ArrayView:
-    """The `View` of one revision. An edit changes the arrays, and so needs a new one."""
+    """The `View` of one revision. An edit changes the arrays, so it needs a new view afterwards."""
 
     def __init__(self, head: Head, diagram: Diagram, index: Callable[[], Index]) -> None:
         self.info = head.info(None)
@@ -39,7 +39,7 @@ class ArrayView:
 
     @classmethod
     def build(cls, head: Head, progress: Progress) -> Self:
-        """The view of a stored revision, from its context."""
+        """Build the view of a stored revision from its context."""
         diagram = construct(head.definition, progress=progress)
         return cls(head, diagram, lambda: index_diagram(diagram, head.definition.hashes))
 
@@ -55,8 +55,9 @@ class ArrayView:
 
     def concept(self, id: str, limit: int | None) -> Surroundings:
         number, (_, intent, support) = self._look_up(id)
-        # Each object outside shares a part of the intent. That part is an upper neighbour's intent
-        # if it brings in no other objects than those that share exactly it (Lindig's test).
+        # This is Lindig's test for upper neighbours. Each object outside the concept has a part of
+        # the intent. That part is the intent of an upper neighbour if the only objects that it adds
+        # to the extent are those that have exactly this part.
         parts, counts = np.unique(self._shared_ids(intent), return_counts=True)
         above = self._index.find_all(parts)
         above = above[self._diagram.supports[above] == support + counts]
@@ -150,18 +151,19 @@ class ArrayView:
         return str(self._definition.bottom_id), sorted(self._context.attributes), 0
 
     def _holders(self, attributes: Sequence[str]) -> Int64s:
+        """Return the numbers of the objects that have all these attributes."""
         numbers = self._context.number_attributes(attributes)
         return np.flatnonzero(count_held(self._context, numbers) == len(numbers))
 
     def _shared_ids(self, attributes: Sequence[str]) -> Int64s:
-        """For each object, the id of the set of these attributes that it has."""
+        """For each object, return the id of the set of those of these attributes that it has."""
         numbers = self._context.number_attributes(attributes)
         hashes = np.zeros(self.info.attributes, np.int64)
         hashes[numbers] = self._definition.hashes[numbers]
         return rows_of(self._context).sums(hashes)
 
     def _look_up(self, id: str) -> tuple[Int64s, Brief]:
-        """A concept's number, as an array of one. The empty bottom has NONE."""
+        """Find a concept. Its number comes as an array of one, and is NONE for an empty bottom."""
         number = self._index.find_all(np.array([parse_id(id)]))
         if number[0] != NONE:
             return number, self._briefs(number, None)[0]

@@ -10,7 +10,7 @@ from fcagraph.lattice.definition import Definition
 
 
 def start_walk(definition: Definition, diagram: Diagram, index: Index, root: str | None) -> Walk:
-    """A walk from the concept with the id `root`, or from the top."""
+    """Start a walk at the concept with the id `root`, or at the top if that is None."""
     parents, supports = diagram.parents, diagram.supports
 
     def children_of(numbers: Int64s) -> Int64s:

@@ -1,4 +1,4 @@
-"""Pages of concepts, and the Luxenburger basis, from a lattice in memory."""
+"""List concepts page by page, and the rules of the Luxenburger basis, from a lattice in memory."""
 
 from functools import cached_property, reduce
 from operator import and_
@@ -14,7 +14,11 @@ from fcagraph.queries.view import Selection
 
 
 class Listing:
-    """The concepts as columns, by falling support and then by id, with any empty bottom last."""
+    """The concepts as columns, sorted by falling support and then by id.
+
+    A concept's *position* is its place in that order, and its *number* is its place in the diagram.
+    A bottom without objects has the last position and no number.
+    """
 
     def __init__(self, definition: Definition, diagram: Diagram, index: Index) -> None:
         self._definition, self._context = definition, definition.context
@@ -25,7 +29,7 @@ class Listing:
         self._ids = self._with_bottom(index.ids[numbers], int(definition.bottom_id or 0))
         self._supports = self._with_bottom(diagram.supports[numbers], 0)
         self._sizes = self._count(list(range(len(self._context.attributes))))
-        # Each concept number's position here. The extra entry answers for NONE.
+        # This gives the position for each number. The extra entry at the end makes NONE give NONE.
         self._positions = np.full(len(index.ids) + 1, NONE)
         self._positions[numbers] = np.arange(len(numbers))
 
@@ -113,14 +117,14 @@ class Listing:
         return np.concatenate((column, np.array(extra, np.int64)))
 
     def _count(self, attributes: list[int]) -> Int64s:
-        """How many of these attributes each intent has."""
+        """Count how many of these attributes each intent has."""
         ones = np.zeros(len(self._context.attributes), np.int64)
         ones[attributes] = 1
         counts = self._diagram.intent_sums(self._numbers, ones)[self._numbers]
         return self._with_bottom(counts, len(attributes))
 
     def _links(self, positions: Int64s) -> tuple[Int64s, Int64s]:
-        """Both ends of the links under these concepts, but for those of the empty bottom."""
+        """Return both ends of the links under these concepts, except links to an empty bottom."""
         numbers = self._numbers[positions[self._supports[positions] > 0]]
         lower, upper = self._diagram.lower_links(numbers)
         return self._positions[lower], self._positions[upper]
@@ -132,7 +136,11 @@ class Listing:
         return [tuple(next(intents) if it else sorted(names)) for it in held.tolist()]
 
     def _deltas(self, positions: Int64s) -> tuple[Int64s, np.ndarray]:
-        """Δ, or its bound, and whether it is exact."""
+        """Return the stability Δ of each concept, and whether it is exact.
+
+        Δ is the number of objects lost on the way to the largest lower neighbour. If an iceberg
+        hides all the lower neighbours, only a lower bound is known.
+        """
         largest = np.zeros(len(self._supports), np.int64)
         lower, upper = self._links(positions)
         np.maximum.at(largest, upper, self._supports[lower])
@@ -147,7 +155,7 @@ class Listing:
 
     @cached_property
     def _object_concepts(self) -> tuple[Int64s, Int64s]:
-        """The positions of the objects' own concepts, ascending, and those objects."""
+        """The positions of the objects' own concepts, ascending, and the object for each."""
         ids = rows_of(self._context).sums(self._definition.hashes)
         positions = self._positions[self._index.find_all(ids)]
         objects = np.argsort(positions)
@@ -155,12 +163,15 @@ class Listing:
 
     @cached_property
     def _attribute_concepts(self) -> Int64s:
-        """An attribute's own concept has it in its label, and has all its objects."""
+        """The positions of the attributes' own concepts.
+
+        An attribute's own concept has the attribute in its label, and has all its objects.
+        """
         labels, holders = (
             self._diagram.labels(self._numbers),
             self._context.supports,
         )
-        labelled = np.repeat(np.arange(len(self._numbers)), np.diff(labels.offsets))
+        labelled = labels.list_numbers()
         found = labelled[self._supports[labelled] == holders[labels.items]]
         unused = self._definition.has_empty_bottom and not holders.all()
         return np.append(found, len(self._numbers)) if unused else found

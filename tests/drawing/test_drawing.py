@@ -230,7 +230,7 @@ def test_missing_glyphs_are_told(tmp_path, caplog):
         ({"highlight": "fur,feathers", "tree": True}, InputError, "not in the tree"),
         ({"labels": "some"}, InputError, "'reduced' or 'full'"),
         ({"max_concepts": 5000}, InputError, "1 to 1,000"),
-        ({"depth": 2}, InputError, "needs --around"),
+        ({"depth": 2}, InputError, "needs around="),
     ],
 )
 def test_a_refusal_keeps_the_old_file(options, error, message, tmp_path):

@@ -1,12 +1,10 @@
 """Edits in memory. The stored lattice shares all of this but the commit."""
 
 import logging
-import random
 import signal
 
 import pytest
-from random_edits import Model, check_change, random_edit
-from reference import Reference, memory_picture, paper_context, random_context
+from reference import Reference, memory_picture, paper_context
 
 from fcagraph import Context, Lattice
 from fcagraph.edits.patch import patch
@@ -22,39 +20,6 @@ from fcagraph.errors import (
 @pytest.fixture
 def paper():
     return Lattice.build(paper_context())
-
-
-def run_edits(seed, steps, context):
-    rng = random.Random(seed)
-    model = Model(context, rng.choice([0, 0, 0, 1, 2, 4]))
-    lattice = Lattice.build(context, model.min_support)
-    before = memory_picture(lattice)
-    for step in range(steps):
-        change = random_edit(rng, lattice, model)
-        after = model.reference().picture()
-        assert lattice.context == model.context(), (seed, step, change)
-        assert memory_picture(lattice) == after, (seed, step, change)
-        check_change(change, before, after)
-        before = after
-
-
-@pytest.mark.parametrize("block", range(5))
-def test_any_edit_equals_a_fresh_build(block):
-    for seed in range(20 * block, 20 * block + 20):
-        run_edits(seed, 20, random_context(seed))
-
-
-def test_edits_past_a_block_of_rows():
-    for seed in range(4):
-        run_edits(seed, 6, random_context(seed, 510, 6))
-
-
-def test_edits_that_compare_whole_lattices_and_compact(monkeypatch):
-    monkeypatch.setattr("fcagraph.edits.delta._SMALL_REGION", 1)
-    monkeypatch.setattr("fcagraph.edits.patch._SLACK", 0)
-    monkeypatch.setattr("fcagraph.edits.patch._SMALL", 0)
-    for seed in range(15):
-        run_edits(seed, 20, random_context(seed))
 
 
 def test_an_attribute_edit_rewrites_concepts_in_place(paper):

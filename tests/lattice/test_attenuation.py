@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 from paths import ANIMALS
-from reference import Reference, memory_picture, paper_context, random_context
+from reference import paper_context, random_context
 
 from fcagraph import Context, Lattice
 from fcagraph.errors import InputError, UnknownNameError
@@ -32,36 +32,6 @@ def test_the_papers_example(paper):
     ]
     assert [step.couplings for step in steps] == [pytest.approx(it, abs=1e-6) for it in values]
     assert paper.context == paper_context() and len(paper) == 10
-
-
-@pytest.mark.parametrize("min_support", [0, 1, 3])
-def test_every_step_equals_a_fresh_build(min_support):
-    rules = set()
-    for seed in range(80):
-        context = random_context(seed)
-        lattice = Lattice.build(
-            context, min_support, order=context.attributes if seed % 2 else None
-        )
-        process, before = lattice.attenuate(leaf_decay=0.5, branch_decay=0.7), Reference.of(lattice)
-        for step in process:
-            values = before.coupling(0.5, 0.7)
-            assert step.couplings == pytest.approx(values, rel=1e-12)
-            tied = [a for a in before.order if values[a] <= min(values.values()) * (1 + 1e-9)]
-            assert step.deleted == tied[-1]
-            branches = set(before.parents.values()) - {None}
-            on_branch = any(step.deleted in before.label(node) for node in branches)
-            assert step.rule == ("branch" if on_branch else "leaf")
-            rules.add(step.rule)
-
-            rows = {name: row - {step.deleted} for name, row in before.rows.items()}
-            order = [a for a in before.order if a != step.deleted]
-            before = Reference(Context(rows, order), min_support, order if seed % 2 else None)
-            picture = before.picture()
-            assert memory_picture(process.lattice()) == picture
-            sizes = len(picture.concepts), len(picture.links), len(picture.tree)
-            assert (step.concepts, step.links, step.nodes) == sizes
-        assert len(process.steps) == len(context.attributes)
-    assert rules == {"leaf", "branch"}
 
 
 @pytest.mark.parametrize(

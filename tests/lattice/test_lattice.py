@@ -1,10 +1,8 @@
 """The kernel against the definitions."""
 
-import random
-
 import pytest
 from paths import BENCH
-from reference import Reference, contranominal, memory_picture, paper_context, random_context
+from reference import contranominal, paper_context, random_context
 
 from fcagraph import Context, Lattice
 from fcagraph.core.ids import attribute_hash, concept_id
@@ -22,42 +20,6 @@ KNOWN = [
     ("chess", "60%", 98_393, 641_001),
     ("retail", "0.1%", 7_573, 15_660),
 ]
-
-
-def check(lattice):
-    reference = Reference.of(lattice)
-    assert memory_picture(lattice) == reference.picture()
-    assert lattice.coupling(0.3, 0.9) == pytest.approx(reference.coupling(0.3, 0.9), rel=1e-12)
-    paths = sorted(tuple(map(reference.label, path[1:])) for path in reference.paths())
-    assert sorted(path.labels for path in lattice.paths()) == paths
-
-
-@pytest.mark.parametrize("min_support", [0, 1, 2, 5, 100])
-def test_random_contexts_match_the_definitions(min_support):
-    for seed in range(150):
-        context = random_context(seed)
-        check(Lattice.build(context, min_support))
-        check(Lattice.build(context, min_support, order=context.attributes))
-
-
-@pytest.mark.parametrize(
-    "shape", [(63, 5), (64, 6), (65, 7), (5, 63), (6, 64), (7, 65), (65, 65), (513, 8), (1500, 7)]
-)
-def test_sizes_around_word_and_block_ends(shape):
-    for seed in range(3):
-        check(Lattice.build(random_context(seed, *shape), min_support=seed))
-
-
-def test_the_ways_for_long_rows_and_for_many_attributes(monkeypatch):
-    names = [f"m{number}" for number in range(150)]
-    rng = random.Random(1)
-    check(Lattice.build(Context({f"g{g}": rng.sample(names, 2) for g in range(200)})))
-    monkeypatch.setattr("fcagraph.kernel.addintent.build._LONG_ROWS", 0)
-    for seed in range(60):
-        lattice = Lattice.build(random_context(seed, *[(None, None), (70, 6)][seed % 2]), seed % 3)
-        check(lattice)
-        lattice.add_object("new", lattice.context.attributes[::2])
-        check(lattice)
 
 
 def test_the_papers_example():

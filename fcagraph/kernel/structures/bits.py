@@ -60,6 +60,11 @@ def _blocks(context: Any, builder: Any, signature: Any, arguments: Any, *positio
     firsts = []
     for at in positions:
         array = context.make_array(signature.args[at])(context, builder, arguments[at])
+        if context.enable_boundscheck:
+            # Numba checks only the indexing that it compiles itself, so this checks both ends.
+            start = arguments[at + 1]
+            for word in (start, builder.sub(builder.add(start, arguments[-1]), _WORD(1))):
+                cgutils.do_boundscheck(context, builder, word, array.nitems)
         firsts.append(builder.gep(array.data, [arguments[at + 1]]))
     with cgutils.for_range_slice(builder, _WORD(0), arguments[-1], _WORD(BLOCK)) as (word, _):
         yield [builder.bitcast(builder.gep(at, [word]), _BLOCK.as_pointer()) for at in firsts]

@@ -1,0 +1,43 @@
+"""Covers of random contexts, against the definition."""
+
+from itertools import product
+
+import pytest
+from analysis_contexts import large, shuffled, small
+
+from fcagraph import Context
+from fcagraph.analysis import cover as module
+
+cover = Context.cover
+
+
+def check(context, found):
+    left = {(name, attribute) for name, row in context.rows() for attribute in row}
+    assert found.incidences == len(left)
+    for factor in found.factors:
+        assert factor.objects == tuple(sorted(context.extent(factor.attributes)))
+        assert factor.attributes == tuple(sorted(context.intent(factor.objects)))
+        new = left.intersection(product(factor.objects, factor.attributes))
+        left -= new
+        assert factor.gain == len(new) > 0
+        assert factor.covered == found.incidences - len(left)
+        assert factor.coverage == factor.covered / found.incidences
+    assert [(name, m) for name, row in found.uncovered.items() for m in row] == sorted(left)
+    assert all(found.uncovered.values())
+
+
+@pytest.mark.parametrize("hurried", [False, True])
+def test_factors_are_concepts_that_cover_every_cross(hurried, monkeypatch):
+    if hurried:
+        # The short cuts of large contexts: transposing, and settling for less.
+        monkeypatch.setattr(module, "_CHEAP_PAIRS", 0)
+        monkeypatch.setattr("fcagraph.kernel.cover.factors._PATIENCE", 0)
+    for context in small(200) + large():
+        whole = cover(context)
+        check(context, whole)
+        assert not whole.uncovered
+        assert cover(shuffled(context)) == whole
+        for limit in (0, 2):
+            part = cover(context, limit=limit)
+            check(context, part)
+            assert part.factors == whole.factors[:limit]
