@@ -5,37 +5,54 @@ holds rows, intents or labels, a `Diagram` holds a lattice, and an `Index` finds
 id. Each algorithm has a folder of its own.
 """
 
-from fcagraph.kernel.addintent.build import build_diagram
-from fcagraph.kernel.attenuation.coupling import couplings
-from fcagraph.kernel.attenuation.removal import AttributeRemover
-from fcagraph.kernel.basis.premises import Basis
-from fcagraph.kernel.basis.search import search_basis
-from fcagraph.kernel.compiled import NONE, Flags, Int32s, Int64s
-from fcagraph.kernel.cover.factors import greedy_factors
-from fcagraph.kernel.editing.evaluate import IntentEvaluator, hold_swaps
-from fcagraph.kernel.editing.update import Patch, compacted
-from fcagraph.kernel.reduction.reducible import reducible_rows
-from fcagraph.kernel.structures.diagram import Diagram
-from fcagraph.kernel.structures.index import Index
-from fcagraph.kernel.structures.lists import Lists
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "NONE",
-    "AttributeRemover",
-    "Basis",
-    "Diagram",
-    "Flags",
-    "Index",
-    "Int32s",
-    "Int64s",
-    "IntentEvaluator",
-    "Lists",
-    "Patch",
-    "build_diagram",
-    "compacted",
-    "couplings",
-    "greedy_factors",
-    "hold_swaps",
-    "reducible_rows",
-    "search_basis",
-]
+# Setting up a compiled function takes time, so a module is imported only when one of its names is
+# first used. The imports below tell type checkers and editors the same as this table.
+_MODULES = {
+    "build_diagram": "addintent.build",
+    "couplings": "attenuation.coupling",
+    "AttributeRemover": "attenuation.removal",
+    "Basis": "basis.premises",
+    "search_basis": "basis.search",
+    "NONE": "compiled",
+    "Flags": "compiled",
+    "Int32s": "compiled",
+    "Int64s": "compiled",
+    "greedy_factors": "cover.factors",
+    "IntentEvaluator": "editing.evaluate",
+    "hold_swaps": "editing.evaluate",
+    "Patch": "editing.update",
+    "compacted": "editing.update",
+    "reducible_rows": "reduction.reducible",
+    "Diagram": "structures.diagram",
+    "Index": "structures.index",
+    "Lists": "structures.lists",
+}
+
+if TYPE_CHECKING:
+    from fcagraph.kernel.addintent.build import build_diagram as build_diagram
+    from fcagraph.kernel.attenuation.coupling import couplings as couplings
+    from fcagraph.kernel.attenuation.removal import AttributeRemover as AttributeRemover
+    from fcagraph.kernel.basis.premises import Basis as Basis
+    from fcagraph.kernel.basis.search import search_basis as search_basis
+    from fcagraph.kernel.compiled import NONE as NONE
+    from fcagraph.kernel.compiled import Flags as Flags
+    from fcagraph.kernel.compiled import Int32s as Int32s
+    from fcagraph.kernel.compiled import Int64s as Int64s
+    from fcagraph.kernel.cover.factors import greedy_factors as greedy_factors
+    from fcagraph.kernel.editing.evaluate import IntentEvaluator as IntentEvaluator
+    from fcagraph.kernel.editing.evaluate import hold_swaps as hold_swaps
+    from fcagraph.kernel.editing.update import Patch as Patch
+    from fcagraph.kernel.editing.update import compacted as compacted
+    from fcagraph.kernel.reduction.reducible import reducible_rows as reducible_rows
+    from fcagraph.kernel.structures.diagram import Diagram as Diagram
+    from fcagraph.kernel.structures.index import Index as Index
+    from fcagraph.kernel.structures.lists import Lists as Lists
+else:
+
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
