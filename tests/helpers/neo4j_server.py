@@ -4,8 +4,15 @@ import os
 import secrets
 from contextlib import closing, contextmanager
 
-from fcagraph.server import Endpoint, Server
-from fcagraph.server.settings import DEFAULT_VERSION, HOST, NO_REPORTING, RELEASES, USERNAME
+from fcagraph.server import Endpoint, Server, process
+from fcagraph.server.settings import (
+    DEFAULT_VERSION,
+    HOST,
+    NO_REPORTING,
+    RELEASES,
+    USERNAME,
+    java_flags,
+)
 
 
 @contextmanager
@@ -23,6 +30,15 @@ def running_neo4j(tmp_dir):
             yield server.start()
         finally:
             server.stop()
+
+
+def launch_cheaply(monkeypatch):
+    """Turn Java's optimising compiler off in the servers that this process launches.
+
+    A server that lives for only seconds spends a third of its processor time in that compiler.
+    """
+    flag = "-XX:TieredStopAtLevel=1"
+    monkeypatch.setattr(process, "java_flags", lambda heap: [*java_flags(heap), flag])
 
 
 def docker_answers():

@@ -17,7 +17,7 @@ import pytest
 import requests
 from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError
-from neo4j_server import container_variable
+from neo4j_server import container_variable, launch_cheaply
 from paths import ROOT
 
 from fcagraph.errors import InputError, ServerError
@@ -81,7 +81,8 @@ def first_commands(home):
 
 
 @pytest.fixture
-def server(home, first_commands):
+def server(home, first_commands, monkeypatch):
+    launch_cheaply(monkeypatch)
     server = Server(home, heap="300m", page_cache="32m")
     server.start()
     return server

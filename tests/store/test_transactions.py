@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 import torture
+from neo4j_server import launch_cheaply
 from reference import contranominal, paper_context
 from stored import strays
 
@@ -258,6 +259,7 @@ def test_a_sweep_that_is_cut_short_says_that_the_write_stands(
 @pytest.mark.neo4j
 def test_a_killed_server_a_small_heap_and_a_read_only_database(tmp_path, monkeypatch, caplog):
     """These need a server of their own, and share one because each start takes seconds."""
+    launch_cheaply(monkeypatch)
     monkeypatch.setenv("FCAGRAPH_HOME", str(tmp_path))
     monkeypatch.setenv("FCAGRAPH_HEAP", "512m")
     monkeypatch.setenv("FCAGRAPH_PAGE_CACHE", "64m")
