@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from fcagraph.analysis.redundant import Redundancy, Redundant
     from fcagraph.analysis.similar import Similar
     from fcagraph.api.attenuation import Attenuation
+    from fcagraph.api.batch import Batch, Receipt
     from fcagraph.api.context import Context
+    from fcagraph.api.frozen import FrozenLattice
     from fcagraph.api.in_memory import Lattice
     from fcagraph.api.lattice import BaseLattice
     from fcagraph.api.store import Store, connect
@@ -22,7 +24,9 @@ if TYPE_CHECKING:
     from fcagraph.context.difference import Difference
     from fcagraph.core.consent import Attachments
     from fcagraph.core.results import Results
+    from fcagraph.edits.broken import Broken
     from fcagraph.edits.change import Change, Modification, Move
+    from fcagraph.edits.comparison import Comparison, Fact, Shift
     from fcagraph.edits.history import Revision
     from fcagraph.errors import FcaGraphError
     from fcagraph.lattice.attenuation import Step
@@ -39,7 +43,9 @@ _EXPORTS = {
     "analysis.redundant": "Redundancy Redundant",
     "analysis.similar": "Similar",
     "api.attenuation": "Attenuation",
+    "api.batch": "Batch Receipt",
     "api.context": "Context",
+    "api.frozen": "FrozenLattice",
     "api.in_memory": "Lattice",
     "api.lattice": "BaseLattice",
     "api.store": "Store connect",
@@ -47,7 +53,9 @@ _EXPORTS = {
     "context.difference": "Difference",
     "core.consent": "Attachments",
     "core.results": "Results",
+    "edits.broken": "Broken",
     "edits.change": "Change Modification Move",
+    "edits.comparison": "Comparison Fact Shift",
     "edits.history": "Revision",
     "errors": "FcaGraphError",
     "lattice.attenuation": "Step",
@@ -62,7 +70,10 @@ __all__ = [
     "Attachments",
     "Attenuation",
     "BaseLattice",
+    "Batch",
+    "Broken",
     "Change",
+    "Comparison",
     "Concept",
     "Context",
     "Counterexample",
@@ -71,9 +82,11 @@ __all__ = [
     "Derived",
     "Difference",
     "Explanation",
+    "Fact",
     "Factor",
     "FcaGraphError",
     "Found",
+    "FrozenLattice",
     "Implication",
     "Info",
     "Lattice",
@@ -84,11 +97,13 @@ __all__ = [
     "Move",
     "NearMiss",
     "Neighbour",
+    "Receipt",
     "Redundancy",
     "Redundant",
     "Results",
     "Revision",
     "Rule",
+    "Shift",
     "Similar",
     "Step",
     "Store",

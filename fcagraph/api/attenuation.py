@@ -1,18 +1,20 @@
 """Attenuation, with what can be done with its result."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
 from fcagraph.api.in_memory import Lattice
 from fcagraph.api.lattice import BaseLattice, EditOptions
 from fcagraph.context.difference import Difference
-from fcagraph.core.consent import Consent
 from fcagraph.core.names import Names
 from fcagraph.core.results import Results
 from fcagraph.core.wording import option
 from fcagraph.edits import plans, requests
 from fcagraph.edits.change import Change
+from fcagraph.edits.draft import Draft
+from fcagraph.edits.history import Entry, Head, History
 from fcagraph.edits.transition import apply
 from fcagraph.edits.workspace import Workspace
 from fcagraph.errors import InputError
@@ -54,7 +56,7 @@ class Attenuation(Iterator[Step]):
 
     def lattice(self) -> Lattice:
         """The lattice as the steps so far have left it."""
-        transition = apply(self._start, plans.complete(self._start, self._removal(self._start)))
+        transition = apply(self._start, self._removal(self._start))
         return Lattice(Workspace(transition.after, self._attenuator.diagram(transition.columns)))
 
     def apply(self, **options: Unpack[EditOptions]) -> Change:
@@ -65,8 +67,11 @@ class Attenuation(Iterator[Step]):
                 f"Give {option('steps')}, {option('keep')} or {option('until_concepts')} a number."
             )
         self.run()
-        plan = plans.requesting(self._removal, prefix="attenuate: ")
-        return self._source._commit(plan, Consent.of(**options))
+
+        def plan(head: Head, history: History) -> Entry:
+            return plans.by_hand(head, self._removal(head.definition), prefix="attenuate: ")
+
+        return self._source._follow(plan, options)
 
     def plot(self, path: str | Path) -> None:
         """Take the remaining steps, and draw the couplings and the size, as SVG, PNG or PDF."""
@@ -77,4 +82,5 @@ class Attenuation(Iterator[Step]):
     def _removal(self, now: Definition) -> Difference:
         if now is not self._start and self._start.difference_to(now):
             raise InputError("The lattice was edited after the attenuation began. Run it again.")
-        return requests.remove_attributes(now, [step.deleted for step in self.steps])
+        names = [step.deleted for step in self.steps]
+        return plans.answer(partial(requests.remove_attributes, names=names), Draft(now))

@@ -10,7 +10,7 @@ from fcagraph.core.consent import Consent
 from fcagraph.core.limits import MAX_CONCEPTS
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.edits.change import Change
-from fcagraph.edits.history import Plan, Revision
+from fcagraph.edits.history import Head, Plan, Timeline
 from fcagraph.edits.workspace import Workspace
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
@@ -37,6 +37,7 @@ class Lattice(BaseLattice):
     def __init__(self, workspace: Workspace) -> None:
         if not isinstance(workspace, Workspace):
             raise InputError("Call Lattice.build(context) to make a lattice.")
+        super().__init__()
         self._workspace = workspace
         self._view: ArrayView | None = None
 
@@ -84,18 +85,17 @@ class Lattice(BaseLattice):
     def info(self) -> Info:
         return self._workspace.head.info(None)
 
-    @property
-    def definition(self) -> Definition:
-        return self._workspace.head.definition
-
     def arrays(self) -> LatticeArrays:
         return whole_lattice(self.definition, self._workspace.diagram)
 
     def __repr__(self) -> str:
         return f"<Lattice: {len(self):,} concepts, {self.link_count:,} links>"
 
-    def _log(self, limit: int | None) -> list[Revision]:
-        return self._workspace.log(limit)
+    def _timeline(self) -> Timeline:
+        return self._workspace.chronicle
+
+    def _head(self) -> Head:
+        return self._workspace.head
 
     def _ask(self, question: Callable[[View], Answer]) -> Answer:
         workspace = self._workspace

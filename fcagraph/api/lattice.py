@@ -1,5 +1,6 @@
 """The methods that a lattice in memory and a stored one have in common."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -10,7 +11,6 @@ from unicodedata import normalize
 from fcagraph.analysis.implies import Verdict
 from fcagraph.analysis.similar import Similar
 from fcagraph.api.context import Context, ReadOptions, is_frame
-from fcagraph.context.difference import Difference
 from fcagraph.core.consent import Consent, Guard
 from fcagraph.core.limits import MAX_IMPLICATIONS, check_count
 from fcagraph.core.names import Names, name_list, one_name
@@ -18,7 +18,8 @@ from fcagraph.core.reporting import Progress, log, silent
 from fcagraph.core.results import Results
 from fcagraph.core.text import counted
 from fcagraph.edits import plans, requests
-from fcagraph.edits.history import Plan, Revision
+from fcagraph.edits.history import Head, Plan, Revision, Timeline, When
+from fcagraph.edits.requests import Request
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
 from fcagraph.lattice.concept_tree import (
@@ -43,7 +44,11 @@ if TYPE_CHECKING:
     from fcagraph.analysis.implications import Implication
     from fcagraph.analysis.redundant import Redundancy
     from fcagraph.api.attenuation import Attenuation
+    from fcagraph.api.batch import Batch, Events, Receipt
+    from fcagraph.api.frozen import FrozenLattice
     from fcagraph.edits.change import Change
+    from fcagraph.edits.comparison import Comparison
+    from fcagraph.formats.source import Readable
     from fcagraph.lattice.arrays import LatticeArrays
 
 Answer = TypeVar("Answer")
@@ -66,7 +71,9 @@ class BaseLattice(ABC):
     at most that many results, and None gives all.
     """
 
-    _progress: Progress = staticmethod(silent)
+    def __init__(self, progress: Progress = silent) -> None:
+        self._progress = progress
+        self._batches: dict[int, Batch] = {}  # the one that each thread has open
 
     # What each kind of lattice provides
 
@@ -74,17 +81,15 @@ class BaseLattice(ABC):
     def info(self) -> Info:
         """The revision and the counts."""
 
-    @property
-    @abstractmethod
-    def definition(self) -> Definition:
-        """The context, the threshold and the attribute order, as the lower layers take them."""
-
     @abstractmethod
     def arrays(self) -> "LatticeArrays":
         """All concepts and links, as NumPy arrays."""
 
     @abstractmethod
-    def _log(self, limit: int | None) -> list[Revision]: ...
+    def _head(self) -> Head: ...
+
+    @abstractmethod
+    def _timeline(self) -> Timeline: ...
 
     @abstractmethod
     def _ask(self, question: Callable[[View], Answer]) -> Answer: ...
@@ -93,6 +98,11 @@ class BaseLattice(ABC):
     def _commit(self, plan: Plan, consent: Consent) -> "Change": ...
 
     # The table and the size
+
+    @property
+    def definition(self) -> Definition:
+        """The context, the threshold and the attribute order, as the lower layers take them."""
+        return self._head().definition
 
     @property
     def context(self) -> Context:
@@ -395,7 +405,8 @@ class BaseLattice(ABC):
         If edits have renamed or removed attributes since the last load or sync, the rows of a file
         are changed in the same way.
         """
-        return self._take_in(plans.adding, _new_rows(rows), options)
+        new = _new_rows(rows)
+        return self._took_in(new, self._edit(plans.adding(new), options), options)
 
     def remove_object(self, *names: Names, **options: Unpack[EditOptions]) -> "Change":
         """Remove objects. Their attributes stay, even if no other object has them."""
@@ -418,8 +429,7 @@ class BaseLattice(ABC):
         """Give an object some attributes, and take others from it."""
         name, added, removed = one_name("object", name), name_list(add), name_list(remove)
         change = self._edit(lambda it: requests.set_crosses(it, name, added, removed), options)
-        change.tell_new_attributes()
-        return change
+        return self._took_in({}, change, options)
 
     def rename(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
         """Rename the object or the attribute that has this name, unless both do."""
@@ -439,7 +449,7 @@ class BaseLattice(ABC):
         An empty list pins the present order, and None returns to the default.
         """
         first = None if order is None else name_list(order)
-        return self._edit(partial(requests.reorder, first=first), options)
+        return self._follow(plans.reordering(first), options)
 
     def sync(self, source: NewRows | None = None, **options: Unpack[EditOptions]) -> "Change":
         """Match a new version of the source, as `read` gives it, or run its Cypher query again.
@@ -450,16 +460,102 @@ class BaseLattice(ABC):
         from fcagraph.edits.sync import syncing
 
         rows = self._requery() if source is None else _new_rows(source)
-        return self._take_in(partial(syncing, consent=Consent.of(**options)), rows, options)
+        return self._took_in(
+            rows, self._follow(syncing(rows, self._consent(options)), options), options
+        )
+
+    def batch(self, **options: Unpack[EditOptions]) -> "Batch":
+        """Make all the edits in a `with` block as one revision, or none if the block raises.
+
+        >>> from fcagraph import Context, Lattice
+        >>> lattice = Lattice.build(Context({"owl": ["flies"]}))
+        >>> with lattice.batch() as batch:
+        ...     _ = lattice.add_object("cod", "swims"), lattice.set("owl", add="hunts")
+        >>> batch.change.revision, batch.change.summary
+        (2, "add object 'cod', add attributes 'swims' 'hunts'")
+
+        Each edit is checked at once, and sees the edits before it. Questions inside the block
+        still see the last revision. Only the edits of the thread that opened the batch join it.
+        """
+        from fcagraph.api.batch import Batch
+
+        return Batch(self, Consent.of(**options))
+
+    def apply(self, events: "Events", **options: Unpack[EditOptions]) -> "Change":
+        """Apply events as one revision. A bad one is named by its line, and none is applied.
+
+        Give a file of JSON Lines, or a list of dictionaries. `{"object": O, "add": [A],
+        "remove": [A]}` creates O if need be, and `{"object": O, "delete": True}` removes it.
+        """
+        from fcagraph.api.batch import apply_events
+        from fcagraph.edits.stream import all_lines
+
+        return apply_events(self, all_lines(events), Consent.of(**options))
+
+    def follow(self, events: "Events", **options: Unpack[EditOptions]) -> "Iterator[Receipt]":
+        """Apply a stream of events as they arrive, and yield a receipt after each commit.
+
+        Give `-` for standard input, an open file, or any iterable. Each commit takes all that has
+        arrived. At a bad line, the lines before it are committed, and then the error is raised.
+        """
+        from fcagraph.api.batch import follow_events
+
+        return follow_events(self, events, Consent.of(**options))
+
+    # The past
 
     def undo(self, **options: Unpack[EditOptions]) -> "Change":
         """Revert the last edit, as a new revision. Each further call goes one edit further back."""
-        return self._commit(plans.undo, Consent.of(**options))
+        return self._go_back(plans.undo, options)
 
-    def log(self, limit: int | None = None) -> Results[Revision]:
-        """The revisions, newest first."""
+    def revert(self, to: When, **options: Unpack[EditOptions]) -> "Change":
+        """Make the state of an old revision, or of a time, the new revision."""
+        return self._go_back(plans.reverting(self.at(to).revision), options)
+
+    def at(self, revision: When) -> "FrozenLattice":
+        """The lattice as it was at a revision or at a time. It answers all questions, in memory.
+
+        A time is a `datetime`, a `date` or text such as `"2026-03-31T14:30"`. Without a zone it is
+        local, and a date stands for the end of its day.
+        """
+        from fcagraph.api.frozen import FrozenLattice
+
+        return FrozenLattice.of(self, revision)
+
+    def diff(self, other: "BaseLattice | NewRows | Readable") -> "Comparison":
+        """The change that leads from this lattice to another, or to a context or a file.
+
+        Two revisions of one lattice, such as `lattice.at(3).diff(lattice)`, are compared through
+        their history, which follows renames. A file is read and matched as `sync` would.
+        """
+        if isinstance(other, BaseLattice):
+            return self._now()._compare(other._now())
+        rows = other if isinstance(other, Context | Mapping) else self.read(other)
+        return self._now()._compare_with_source(_new_rows(rows))
+
+    def changed_in(self, revision: When) -> "Comparison":
+        """What one revision changed. The first is compared with an empty table."""
+        return self.at(revision)._own_change()
+
+    def log(
+        self, limit: int | None = None, *, object: str | None = None, attribute: str | None = None
+    ) -> Results[Revision]:
+        """The revisions, newest first.
+
+        With an `object` or an `attribute`, only those that touched it are given, each with what
+        it did to that one. It is followed through renames.
+        """
         check_count("limit", limit)
-        return Results(self._log(limit), Revision)
+        if object is not None and attribute is not None:
+            raise InputError("The log follows either an object or an attribute, not both.")
+        if object is not None:
+            return Results(self._now()._trail("object", object)[:limit], Revision)
+        if attribute is not None:
+            return Results(self._now()._trail("attribute", attribute)[:limit], Revision)
+        timeline = self._timeline()
+        last = self._last(timeline)
+        first = 1 if limit is None else max(1, last - int(limit) + 1)
+        return Results(timeline.lines(first, last)[::-1], Revision)
 
     # Taking it elsewhere
 
@@ -558,19 +654,47 @@ class BaseLattice(ABC):
             lambda *names: self._ask(lambda view: question(view, *names)), attributes, objects
         )
 
-    def _edit(self, request: Callable[[Definition], Difference], options: EditOptions) -> "Change":
+    def _last(self, timeline: Timeline) -> int:
+        """The revision that this lattice shows."""
+        return timeline.latest
+
+    def _now(self) -> "FrozenLattice":
+        from fcagraph.api.frozen import FrozenLattice
+
+        return FrozenLattice.of(self)
+
+    @property
+    def _batch(self) -> "Batch | None":
+        return self._batches.get(threading.get_ident())
+
+    def _consent(self, options: EditOptions) -> Consent:
+        """What this edit may lose, by its own options or by those of the batch that it is in."""
+        consent = Consent.of(**options)
+        return self._batch._consent_for(consent) if self._batch else consent
+
+    def _edit(self, request: Request, options: EditOptions) -> "Change":
+        if batch := self._batch:
+            return batch._take(options).request(request, options.get("dry_run", False))
         return self._commit(plans.requesting(request), Consent.of(**options))
 
-    def _take_in(
-        self, planner: Callable[[plans.Incoming], Plan], rows: plans.Incoming, options: EditOptions
-    ) -> "Change":
-        """Commit an edit that brings rows, and keep exports from overwriting their file."""
-        from fcagraph.formats.overwrite import note_source
+    def _follow(self, plan: Plan, options: EditOptions) -> "Change":
+        if batch := self._batch:
+            return batch._take(options).follow(plan, options.get("dry_run", False))
+        return self._commit(plan, Consent.of(**options))
 
-        change = self._commit(planner(rows), Consent.of(**options))
+    def _go_back(self, plan: Plan, options: EditOptions) -> "Change":
+        if self._batch:
+            raise InputError("An undo or a revert is a revision of its own, so no batch holds one.")
+        return self._commit(plan, Consent.of(**options))
+
+    def _took_in(self, rows: plans.Incoming, change: "Change", options: EditOptions) -> "Change":
+        """Keep exports from overwriting the rows' file, and point out any new attributes."""
         if isinstance(rows, Dataset) and not options.get("dry_run"):
+            from fcagraph.formats.overwrite import note_source
+
             note_source(rows.path)
-        change.tell_new_attributes()
+        if not self._batch:
+            change.tell_new_attributes()
         return change
 
     def _requery(self) -> Dataset:

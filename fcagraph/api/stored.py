@@ -8,16 +8,16 @@ from fcagraph.api.lattice import Answer, BaseLattice
 from fcagraph.core.consent import Consent, Guard
 from fcagraph.core.names import Names, name_list
 from fcagraph.core.results import Results
-from fcagraph.edits.history import Plan, Revision
+from fcagraph.edits.history import Head, Plan, Timeline
 from fcagraph.errors import UnknownNameError
 from fcagraph.formats.dataset import Dataset
 from fcagraph.lattice.concepts import Info
-from fcagraph.lattice.definition import Definition
 from fcagraph.queries.view import View
 from fcagraph.store.cypher_view import TooLongError
 from fcagraph.store.faults import OutOfHeapError
 from fcagraph.store.handle import Handle
 from fcagraph.store.header import Identity
+from fcagraph.store.timeline import StoredTimeline
 
 if TYPE_CHECKING:
     from fcagraph.edits.change import Change
@@ -32,7 +32,8 @@ class StoredLattice(BaseLattice):
     """
 
     def __init__(self, handle: Handle) -> None:
-        self._handle, self._progress = handle, handle.progress
+        super().__init__(handle.progress)
+        self._handle = handle
 
     @property
     def name(self) -> str:
@@ -45,10 +46,6 @@ class StoredLattice(BaseLattice):
     def identity(self) -> Identity:
         """What to key a cache by. It changes with every write, and never comes back."""
         return self._handle.header().identity
-
-    @property
-    def definition(self) -> Definition:
-        return self._handle.snapshot().head.definition
 
     @property
     def reading(self) -> dict[str, Any]:
@@ -89,8 +86,11 @@ class StoredLattice(BaseLattice):
     def __repr__(self) -> str:
         return f"<StoredLattice {self.name!r} in {self._handle.connection.place}>"
 
-    def _log(self, limit: int | None) -> list[Revision]:
-        return self._handle.log(limit)
+    def _head(self) -> Head:
+        return self._handle.snapshot().head
+
+    def _timeline(self) -> Timeline:
+        return StoredTimeline(self._handle, self._handle.header())
 
     def _ask(self, question: Callable[[View], Answer]) -> Answer:
         """Cypher answers, unless the answer is long or the server lacks the memory for it."""
@@ -99,7 +99,7 @@ class StoredLattice(BaseLattice):
 
         from fcagraph.queries.array_view import ArrayView
 
-        return question(ArrayView.build(self._handle.snapshot().head, self._progress))
+        return question(ArrayView.build(self._head(), self._progress))
 
     def _commit(self, plan: Plan, consent: Consent) -> "Change":
         from fcagraph.store.editing import Editor

@@ -22,6 +22,7 @@ from fcagraph.cli import (
     cypher_commands,
     edit_commands,
     files,
+    history_commands,
     picture_commands,
     role_commands,
     rule_commands,
@@ -40,6 +41,7 @@ from fcagraph.errors import FcaGraphError
 SUBJECTS = {
     "Load and manage lattices": (files, store_commands),
     "Edit a lattice": (edit_commands,),
+    "Look back, and go back": (history_commands,),
     "Find concepts": (concept_commands,),
     "Find implications and rules": (rule_commands,),
     "Find roles and similar objects": (role_commands,),

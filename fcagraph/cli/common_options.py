@@ -16,6 +16,7 @@ from fcagraph.core.consent import GUARDS
 from fcagraph.core.reporting import Progress
 
 if TYPE_CHECKING:
+    from fcagraph.api.lattice import BaseLattice
     from fcagraph.api.store import Store
 
 SAFETY, SERVER = "Safety", "Choosing a server"
@@ -71,6 +72,12 @@ class Session:
     def __init__(self, stack: ExitStack, server: dict[str, Any]) -> None:
         self._stack, self._server = stack, server
         self.progress: Progress = stack.enter_context(progress_bar())
+        self.open_lattice: Callable[[], BaseLattice]  # set by `with_lattice`
+
+    @cached_property
+    def lattice(self) -> "BaseLattice":
+        """The lattice that a command which only reads is asked about."""
+        return self.open_lattice()
 
     @cached_property
     def store(self) -> "Store":

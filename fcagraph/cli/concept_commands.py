@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from fcagraph.cli.common_options import Name, Session, with_output, with_session
+from fcagraph.cli.common_options import Session, with_output
+from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import Output, notice, print_fields, print_json, print_rows, say
 from fcagraph.cli.tables import FirstNames, plain
 from fcagraph.core.names import clean
@@ -33,12 +34,11 @@ MinSupport = Annotated[
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def find(
     session: Session,
     output: Output,
-    name: Name,
     attributes: Attributes = None,
     objects: Objects = None,
     id: Annotated[
@@ -51,7 +51,7 @@ def find(
     """
     if id is not None and (attributes or objects):
         raise typer.BadParameter("Give either --id, or attributes and objects.")
-    lattice, shown = session.store[name], output.shown
+    lattice, shown = session.lattice, output.shown
     if id is None:
         found = lattice.find(attributes or (), objects or (), limit=shown)
     else:
@@ -112,12 +112,11 @@ def _around(found: "Found") -> list[dict[str, Any]]:
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def join(
     session: Session,
     output: Output,
-    name: Name,
     ids: Ids = None,
     attributes: Attributes = None,
     objects: Objects = None,
@@ -129,16 +128,15 @@ def join(
     Example: fcagraph join animals -o duck -o owl
     """
     given = _operands(ids, attributes, objects, output.shown)
-    _print_derived(session.store[name].join(*ids or (), **given), output)
+    _print_derived(session.lattice.join(*ids or (), **given), output)
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def meet(
     session: Session,
     output: Output,
-    name: Name,
     ids: Ids = None,
     attributes: Attributes = None,
     objects: Objects = None,
@@ -150,7 +148,7 @@ def meet(
     Example: fcagraph meet animals -a flies -a hunts
     """
     given = _operands(ids, attributes, objects, output.shown)
-    _print_derived(session.store[name].meet(*ids or (), **given), output)
+    _print_derived(session.lattice.meet(*ids or (), **given), output)
 
 
 def _operands(
@@ -188,12 +186,11 @@ def _print_derived(concept: "Derived", output: Output) -> None:
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def concepts(
     session: Session,
     output: Output,
-    name: Name,
     sort: Annotated[
         Literal["support", "size", "stability"],
         typer.Option(help="Sort by this measure, largest first."),
@@ -225,7 +222,7 @@ def concepts(
 
     Example: fcagraph concepts animals --sort size -a swims --limit 5
     """
-    listed = session.store[name].concepts(
+    listed = session.lattice.concepts(
         sort,
         reverse=reverse,
         attributes=attributes or (),
@@ -238,16 +235,15 @@ def concepts(
         limit=output.fetched,
     )
     _print_listed(listed, bool(introducing), output)
-    tell_threshold(session, name, "Concepts")
+    tell_threshold(session, "Concepts")
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def stability(
     session: Session,
     output: Output,
-    name: Name,
     attributes: Attributes = None,
     min_support: MinSupport = "0",
 ) -> None:
@@ -257,18 +253,18 @@ def stability(
 
     Example: fcagraph stability animals --limit 5
     """
-    listed = session.store[name].stability(
+    listed = session.lattice.stability(
         attributes=attributes or (),
         min_support=min_support,
         limit=output.fetched,
     )
     _print_listed(listed, False, output)
-    tell_threshold(session, name, "Concepts")
+    tell_threshold(session, "Concepts")
 
 
-def tell_threshold(session: Session, name: str, things: str) -> None:
+def tell_threshold(session: Session, things: str) -> None:
     """Remind the user that an iceberg leaves out the concepts or rules with little support."""
-    if threshold := session.store[name].info().min_support:
+    if threshold := session.lattice.info().min_support:
         notice(f"{things} of fewer than {counted(threshold, 'object')} lie below the threshold.")
 
 

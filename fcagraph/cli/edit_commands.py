@@ -1,12 +1,13 @@
-"""Commands that edit a stored lattice, and that show and undo its revisions."""
+"""Commands that edit a stored lattice."""
 
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcagraph.cli.common_options import Name, Session, with_consent, with_output, with_session
-from fcagraph.cli.output import Json, Output, notice, print_json, print_rows, say
+from fcagraph.cli.common_options import Name, Session, with_consent, with_session
+from fcagraph.cli.output import Json, notice, print_json, say
 from fcagraph.cli.read_options import with_reading_options
 
 if TYPE_CHECKING:
@@ -256,35 +257,36 @@ def sync(
 
 @app.command()
 @with_session
-@with_output
-def log(
-    session: Session,
-    output: Output,
-    name: Name,
-) -> None:
-    """List a lattice's revisions, newest first.
-
-    Example: fcagraph log animals
-    """
-    rows = [
-        {
-            "revision": it.number,
-            "time": it.time.astimezone().isoformat(timespec="seconds"),
-            "summary": it.summary,
-        }
-        for it in session.store[name].log(output.fetched)
-    ]
-    print_rows(rows, output)
-
-
-@app.command()
-@with_session
 @with_consent
-def undo(session: Session, consent: dict[str, Any], name: Name, as_json: Json = False) -> None:
-    """Revert the last edit, as a new revision.
+def apply(
+    session: Session,
+    consent: dict[str, Any],
+    name: Name,
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="JSON Lines of events, or - to follow a stream.")
+    ],
+    as_json: Json = False,
+) -> None:
+    """Apply a file of events as one revision, or follow a stream of them.
 
-    Repeat the command to go further back.
+    An event is {"object": O, "add": [A], "remove": [A]} or {"object": O, "delete": true}. With -,
+    whatever has arrived is committed, and a line then tells up to which line the input is safe.
+    Sending events again does no harm.
 
-    Example: fcagraph undo animals
+    Example: fcagraph apply animals examples/sightings.jsonl
     """
-    report(session, name, session.store[name].undo(**consent), as_json)
+    lattice = session.store[name]
+    if file != "-" or consent["dry_run"]:
+        report(session, name, lattice.apply(file, **consent), as_json)
+        return
+    for receipt in lattice.follow(file, **consent):
+        change = receipt.change
+        if as_json:
+            facts = {
+                key: getattr(change, key) for key in ("revision", "applied", "summary", "counts")
+            }
+            print_json({"through": receipt.through, **facts})
+        else:
+            safe = f"Safe through line {receipt.through}, at revision {change.revision}"
+            say(f"{safe}: {change.summary}")
+        sys.stdout.flush()

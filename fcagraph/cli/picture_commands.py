@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from fcagraph.cli.common_options import BranchDecay, LeafDecay, Name, Session, with_session
+from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import notice
 from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY
 
@@ -20,10 +21,9 @@ class Labels(StrEnum):
 
 
 @app.command()
-@with_session
+@with_lattice
 def draw(
     session: Session,
-    name: Name,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An .svg, .png or .pdf file.")],
     tree: Annotated[
         bool, typer.Option("--tree", help="Draw the concept tree, coloured by coupling.")
@@ -67,7 +67,7 @@ def draw(
 
     picture_format(file)
     check_options(labels.value, max_concepts, around is not None, depth)
-    session.store[name].draw(
+    session.lattice.draw(
         file,
         tree=tree,
         labels=labels.value,

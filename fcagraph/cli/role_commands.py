@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from fcagraph.cli.common_options import Name, Session, with_output, with_session
+from fcagraph.cli.common_options import Session, with_output
+from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import Output, notice, print_json, print_rows
 from fcagraph.cli.tables import plain
 from fcagraph.core.text import counted
@@ -13,12 +14,11 @@ app = typer.Typer()
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def cover(
     session: Session,
     output: Output,
-    name: Name,
     coverage: Annotated[
         float, typer.Option(min=0, max=1, help="Stop once this share of the crosses is covered.")
     ] = 1.0,
@@ -33,7 +33,7 @@ def cover(
     Example: fcagraph cover animals --coverage 0.9
     """
     most = None if uncovered and output.limit is None else output.shown
-    found = session.store[name].cover(limit=most, coverage=coverage)
+    found = session.lattice.cover(limit=most, coverage=coverage)
     if uncovered:
         left = [{"object": it, "attributes": names} for it, names in found.uncovered.items()]
         print_rows(left, output, empty="No cross is left over.", cut=False)
@@ -62,36 +62,34 @@ def cover(
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def similar(
     session: Session,
     output: Output,
-    name: Name,
     object_name: Annotated[str, typer.Argument(metavar="OBJECT")],
 ) -> None:
     """Rank objects by their likeness to one, and show how they differ.
 
     Example: fcagraph similar animals duck --limit 3
     """
-    found = session.store[name].similar(object_name, limit=output.fetched)
+    found = session.lattice.similar(object_name, limit=output.fetched)
     empty = f"No other object shares an attribute with {object_name!r}."
     print_rows(found, output, empty=empty)
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def redundant(
     session: Session,
     output: Output,
-    name: Name,
 ) -> None:
     """List attributes and objects that repeat or follow from others.
 
     Example: fcagraph redundant animals
     """
-    found = session.store[name].redundant()
+    found = session.lattice.redundant()
     sides = ("attribute", found.attributes), ("object", found.objects)
     rows = [{"kind": kind} | plain(it) for kind, side in sides for it in side]
     print_rows(rows, output, empty="Nothing is redundant.")

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from fcagraph.cli.common_options import Name, Session, with_output, with_session
+from fcagraph.cli.common_options import Session, with_output
 from fcagraph.cli.concept_commands import tell_threshold
+from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import Output, notice, print_json, print_rows, say
 from fcagraph.cli.tables import plain
 from fcagraph.core.text import counted
@@ -24,12 +25,11 @@ MinSupport = Annotated[
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def implies(
     session: Session,
     output: Output,
-    name: Name,
     conclusion: Annotated[
         list[str],
         typer.Option(
@@ -54,7 +54,7 @@ def implies(
     Example: fcagraph implies animals --if "lays eggs" --then feathers
     """
     shown = output.shown
-    verdict = session.store[name].implies(premise or (), conclusion, limit=shown)
+    verdict = session.lattice.implies(premise or (), conclusion, limit=shown)
     count, objects = verdict.counterexample_count, counted(verdict.support, "object")
     if count:
         answer = f"No: it fails for {count:,} of the {objects} with the premise."
@@ -73,12 +73,11 @@ def implies(
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def implications(
     session: Session,
     output: Output,
-    name: Name,
     min_support: MinSupport = None,
     max_premise: Annotated[
         int | None,
@@ -91,7 +90,7 @@ def implications(
 
     Example: fcagraph implications animals --min-support 1 --max-premise 2
     """
-    basis = session.store[name].implications(min_support=min_support, max_premise=max_premise)
+    basis = session.lattice.implications(min_support=min_support, max_premise=max_premise)
     empty = "No implication holds within these limits."
     if output.for_programs:
         print_rows(basis, output, empty=empty)
@@ -110,12 +109,11 @@ def implications(
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def rules(
     session: Session,
     output: Output,
-    name: Name,
     min_support: MinSupport = None,
     min_confidence: Annotated[
         float,
@@ -132,7 +130,7 @@ def rules(
 
     Example: fcagraph rules animals --min-confidence 0.6 --min-support 2
     """
-    found = session.store[name].rules(
+    found = session.lattice.rules(
         min_support=min_support,
         min_confidence=min_confidence,
         limit=output.fetched,
@@ -144,4 +142,4 @@ def rules(
     empty = f"No rule has a confidence of {min_confidence:g}. --min-confidence lowers that."
     print_rows(rows, output, empty=empty)
     if min_support is None:
-        tell_threshold(session, name, "Rules")
+        tell_threshold(session, "Rules")

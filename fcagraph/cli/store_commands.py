@@ -17,6 +17,7 @@ from fcagraph.cli.common_options import (
     with_output,
     with_session,
 )
+from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import Csv, Json, Output, notice, print_fields, print_json, print_rows, say
 from fcagraph.cli.read_options import with_reading_options
 from fcagraph.core.limits import MAX_CONCEPTS
@@ -116,13 +117,13 @@ def list_lattices(session: Session, as_json: Json = False, as_csv: Csv = False) 
 
 
 @app.command()
-@with_session
-def info(session: Session, name: Name, as_json: Json = False) -> None:
+@with_lattice
+def info(session: Session, as_json: Json = False) -> None:
     """Show a lattice's revision and size.
 
     Example: fcagraph info animals
     """
-    print_fields(session.store[name].info(), Output(as_json=as_json))
+    print_fields(session.lattice.info(), Output(as_json=as_json))
 
 
 @app.command()
@@ -196,10 +197,9 @@ class Part(StrEnum):
 
 
 @app.command()
-@with_session
+@with_lattice
 def export(
     session: Session,
-    name: Name,
     file: Annotated[
         Path,
         typer.Argument(
@@ -225,5 +225,5 @@ def export(
 
     Example: fcagraph export animals animals.graphml
     """
-    session.store[name].export(file, cast(Any, what and what.value), yes=yes)
+    session.lattice.export(file, cast(Any, what and what.value), yes=yes)
     notice(f"Wrote {file}.")

@@ -9,13 +9,12 @@ import typer
 from fcagraph.cli.common_options import (
     BranchDecay,
     LeafDecay,
-    Name,
     Session,
     with_consent,
     with_output,
-    with_session,
 )
 from fcagraph.cli.edit_commands import describe
+from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import Output, notice, print_rows
 from fcagraph.core.names import check_names
 from fcagraph.core.text import counted, printable
@@ -29,12 +28,11 @@ _NAMES_IN_A_TREE, _NAMES_IN_A_PATH = 8, 3
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def tree(
     session: Session,
     output: Output,
-    name: Name,
     root: Annotated[
         str | None, typer.Option("--root", metavar="ID", help="Start at the concept with this id.")
     ] = None,
@@ -44,7 +42,7 @@ def tree(
 
     Example: fcagraph tree animals --depth 2
     """
-    nodes = session.store[name].tree(root, depth, output.fetched)
+    nodes = session.lattice.tree(root, depth, output.fetched)
     if output.for_programs:
         print_rows(nodes, output, empty=_NO_TREE)
         return
@@ -63,18 +61,17 @@ def tree(
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def paths(
     session: Session,
     output: Output,
-    name: Name,
 ) -> None:
     """List the concept tree's paths from the root to each leaf.
 
     Example: fcagraph paths animals
     """
-    found = session.store[name].paths(output.fetched)
+    found = session.lattice.paths(output.fetched)
     if output.for_programs:
         print_rows(found, output, empty=_NO_TREE)
         return
@@ -86,12 +83,11 @@ def paths(
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_output
 def coupling(
     session: Session,
     output: Output,
-    name: Name,
     leaf_decay: LeafDecay = LEAF_DECAY,
     branch_decay: BranchDecay = BRANCH_DECAY,
     explain: Annotated[
@@ -108,10 +104,10 @@ def coupling(
     Decays.of(leaf_decay, branch_decay)
     if explain is not None:
         wanted = output.fetched
-        found = session.store[name].explain_coupling(explain, leaf_decay, branch_decay, wanted)
+        found = session.lattice.explain_coupling(explain, leaf_decay, branch_decay, wanted)
         _print_explanation(found, output)
         return
-    values = session.store[name].coupling(leaf_decay, branch_decay)
+    values = session.lattice.coupling(leaf_decay, branch_decay)
     rows = [{"attribute": attribute, "coupling": value} for attribute, value in values.items()]
     print_rows(rows, output)
 
@@ -151,14 +147,13 @@ def _count(text: str) -> object:
 
 
 @app.command()
-@with_session
+@with_lattice
 @with_consent
 @with_output
 def attenuate(
     session: Session,
     output: Output,
     consent: dict[str, Any],
-    name: Name,
     steps: Annotated[int | None, _count("Stop after this many steps.")] = None,
     keep: Annotated[int | None, _count("Stop when this many attributes are left.")] = None,
     until_concepts: Annotated[
@@ -192,15 +187,15 @@ def attenuate(
         raise typer.BadParameter("--apply needs --steps, --keep or --until-concepts.")
     if plot:
         check_plot(plot)
-    store = session.store
     if save_as is not None:
         check_names("lattice", [save_as])
+        store = session.store
         if save_as in store:
             raise DuplicateNameError(
                 f"There already is a lattice {save_as!r} in {store.place}. "
                 "Give --save-as another name, or drop that one first."
             )
-    process = store[name].attenuate(
+    process = session.lattice.attenuate(
         steps, keep, until_concepts, protect or (), leaf_decay, branch_decay
     )
     for step in process:
@@ -211,7 +206,8 @@ def attenuate(
         saved = store.load(save_as, process.lattice()).info()
         notice(f"Stored {save_as!r} in {store.place}: {saved}.")
     if apply:
-        notice("\n".join(map(printable, describe(session, name, process.apply(**consent)))))
+        change, name = process.apply(**consent), str(session.lattice.info().name)
+        notice("\n".join(map(printable, describe(session, name, change))))
     rows = [
         {
             "step": it.step,

@@ -37,6 +37,15 @@ class Difference:
     def changes_context(self) -> bool:
         return bool(replace(self, old_settings={}, new_settings={}))
 
+    @property
+    def reuses_names(self) -> bool:
+        """Whether some object or attribute gets a name that another one had until now."""
+        sides = (
+            (self.removed_objects, self.added_objects, self.renamed_objects),
+            (self.removed_attributes, self.added_attributes, self.renamed_attributes),
+        )
+        return any({*went, *renamed} & {*came, *renamed.values()} for went, came, renamed in sides)
+
     def reversed(self) -> "Difference":
         return Difference(
             self.added_objects,
@@ -68,8 +77,8 @@ class Difference:
             _listed("remove", "attribute", self.removed_attributes),
             _crosses("set", self.added_crosses, self.added_objects, self.added_attributes),
             _crosses("clear", self.removed_crosses, self.removed_objects, self.removed_attributes),
-            *(f"rename object {old!r} to {new!r}" for old, new in self.renamed_objects.items()),
-            *(f"rename attribute {a!r} to {b!r}" for a, b in self.renamed_attributes.items()),
+            _renamed("object", self.renamed_objects),
+            _renamed("attribute", self.renamed_attributes),
         ]
         if (threshold := self.new_settings.get("min_support")) is not None:
             parts.append(f"set the minimum support to {threshold:,}")
@@ -88,6 +97,12 @@ def _listed(verb: str, noun: str, names: Collection[str]) -> str:
         return f"{verb} {counted(len(names), noun)}"
     plural = "s" if len(names) > 1 else ""
     return f"{verb} {noun}{plural} {' '.join(map(repr, names))}" if names else ""
+
+
+def _renamed(noun: str, names: dict[str, str]) -> str:
+    if len(names) > 3:
+        return f"rename {counted(len(names), noun)}"
+    return ", ".join(f"rename {noun} {old!r} to {new!r}" for old, new in names.items())
 
 
 def _crosses(

@@ -49,15 +49,19 @@ class Spelling:
     (True, 'tea')
     """
 
-    def __init__(self, known: Collection[str]) -> None:
-        self._known = known
+    def __init__(self, known: Collection[str], earlier: "Spelling | None" = None) -> None:
+        """`earlier` is that of nearly the same names, and spares looking through them again."""
+        self._known, self._earlier = known, earlier
 
     def of(self, name: str) -> str:
         """The known name that it is or looks like. Any other is cleaned, as a file's would be."""
         if not isinstance(name, str) or name in self._known:
             return name
         cleaned = clean(name)
-        return cleaned if cleaned in self._known else self._unclean.get(cleaned, cleaned)
+        if cleaned in self._known:
+            return cleaned
+        found = (self._earlier or self)._unclean.get(cleaned, cleaned)
+        return found if found in self._known else cleaned
 
     def all(self, names: Names) -> list[str]:
         return name_list(map(self.of, name_list(names)))
@@ -73,6 +77,11 @@ class Spelling:
 
     @cached_property
     def _unclean(self) -> dict[str, str]:
+        names = list(self._known)
+        text = "".join(names)
+        # This test is many times quicker than cleaning each name, and nearly always enough.
+        if text.isascii() and "\0" not in text and list(map(str.strip, names)) == names:
+            return {}
         return {cleaned: name for name in self._known if (cleaned := clean(name)) != name}
 
 

@@ -1,6 +1,6 @@
 """The result of an edit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -60,8 +60,13 @@ class Change:
     applied: bool
     summary: str
     difference: Difference
-    delta: Delta
+    _delta: Delta | Callable[[], Delta]
     attachments: Attachments = Attachments()
+
+    @cached_property
+    def delta(self) -> Delta:
+        """The change of the lattice, as arrays. Some changes work it out only when it is read."""
+        return self._delta if isinstance(self._delta, Delta) else self._delta()
 
     @cached_property
     def created(self) -> Results[Concept]:

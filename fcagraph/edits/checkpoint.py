@@ -1,14 +1,11 @@
-"""A whole revision kept in the history, and the way from it to any later one."""
+"""A whole revision as the history keeps it, so that later ones can be replayed from it."""
 
 import json
 import zlib
-from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
 from fcagraph.context.cross_table import CrossTable
-from fcagraph.context.difference import Difference
 from fcagraph.lattice.definition import Definition
 
 
@@ -33,34 +30,3 @@ def decode(data: bytes) -> Definition:
         tuple(document["objects"]), tuple(document["attributes"]), offsets, crosses
     )
     return Definition(context).with_stored(context, document["settings"])
-
-
-def replay(start: Definition, differences: Iterable[Difference]) -> Definition:
-    """The revision that these differences lead to, at the cost of what they hold.
-
-    Each fact of a difference is made true, whatever was there before. So replaying the history
-    over a damaged context mends whatever the history mentions.
-    """
-    rows = {name: set(row) for name, row in start.context.rows()}
-    attributes, settings = dict.fromkeys(start.context.attributes), dict[str, Any]()
-    for it in differences:
-        for name, row in it.removed_crosses.items():
-            rows.setdefault(name, set()).difference_update(row)
-        for name in it.removed_objects:
-            rows.pop(name, None)
-        for name in it.removed_attributes:
-            attributes.pop(name, None)
-        if it.renamed_objects:
-            rows = {it.renamed_objects.get(name, name): row for name, row in rows.items()}
-        if renamed := it.renamed_attributes:
-            attributes = dict.fromkeys(renamed.get(name, name) for name in attributes)
-            rows = {name: {renamed.get(a, a) for a in row} for name, row in rows.items()}
-        attributes |= dict.fromkeys(it.added_attributes)
-        rows |= {name: set() for name in it.added_objects}
-        for name, row in it.added_crosses.items():
-            rows.setdefault(name, set()).update(row)
-        settings |= it.new_settings
-    context = CrossTable.of(
-        {name: attributes.keys() & row for name, row in rows.items()}, attributes
-    )
-    return start.with_stored(context, settings)

@@ -95,7 +95,9 @@ def compute_delta(transition: Transition, concepts: int) -> Delta:
 def _tables(transition: Transition, concepts: int) -> tuple[LatticeArrays, LatticeArrays]:
     """List the concepts that the edit may touch, before and after, in the cheapest way."""
     before, after, difference = transition.before, transition.after, transition.difference
-    if before.min_support == after.min_support and before.context.objects and after.context.objects:
+    # A part of a lattice is found by ids, which cannot tell two attributes of one name apart.
+    alike = before.min_support == after.min_support and not difference.reuses_names
+    if alike and before.context.objects and after.context.objects:
         marked = _marked_rows(transition)
         try:
             if not _only_columns(transition):
@@ -133,6 +135,7 @@ def _only_columns(transition: Transition) -> bool:
     return (
         bool(difference.added_attributes) != bool(difference.removed_attributes)
         and not (difference.added_objects or difference.removed_objects)
+        and not difference.renamed_attributes
         and all(map(attributes.issuperset, crosses))
         and not swapped_attributes(transition).any()
     )

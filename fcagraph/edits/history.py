@@ -1,13 +1,16 @@
 """Revisions, and what each must remember for `undo` and `sync`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
-from typing import NamedTuple
+from datetime import date, datetime
+from typing import NamedTuple, Protocol
 
 from fcagraph.context.difference import Difference
 from fcagraph.lattice.concepts import Info
 from fcagraph.lattice.definition import Definition
+
+When = int | str | date | datetime
+"""A revision's number, or a time. Either may be text, as on the command line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,14 +72,40 @@ Plan = Callable[[Head, History], Entry]
 """A request. It is asked again if the head has moved on by the time of the commit."""
 
 
+class Timeline(Protocol):
+    """The revisions of one lattice, in memory or in the store. They never change once made."""
+
+    @property
+    def key(self) -> Hashable:
+        """Equal only for two timelines of the same lattice."""
+
+    @property
+    def latest(self) -> int:
+        """The number of the last revision, when the timeline was asked for."""
+
+    def history(self, first: int, last: int) -> list[Entry]:
+        """The revisions from one number to another, both included."""
+
+    def lines(self, first: int, last: int) -> list[Revision]:
+        """Their lines in the log, in the same order."""
+
+    def anchor(self, revision: int) -> tuple[int, Definition]:
+        """Some revision that is known whole, as near to this one as may be."""
+
+
+def steps_between(history: History, start: int, end: int) -> list[Difference]:
+    """The differences that lead from one revision to another, which may be an earlier one."""
+    if start <= end:
+        return [entry.difference for entry in history(start + 1, end)]
+    return [entry.difference.reversed() for entry in reversed(history(end + 1, start))]
+
+
 def undoable(head: Head, history: History) -> Iterator[tuple[int, Entry, Marks]]:
     """The revisions that repeated undos would revert, each with the marks from before it."""
     number = head.marks.undoable
     while number:
         earlier, entry = history(number - 1, number)
-        # A stored history may hold replaces that changed nothing.
-        if entry.difference:
-            yield number, entry, earlier.marks
+        yield number, entry, earlier.marks
         number = earlier.marks.undoable
 
 

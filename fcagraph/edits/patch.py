@@ -22,9 +22,10 @@ def patch(diagram: Diagram, index: Index, proposal: Proposal) -> tuple[Diagram, 
     delta, head, transition = proposal.change.delta, proposal.head, proposal.transition
     was, now = delta.before.concepts, delta.after.concepts
     kept = delta.modified
-    if ((was.supports[delta.old[kept]] > 0) != (now.supports[kept] > 0)).any():
-        # The bottom joins or leaves the diagram. A row that has every attribute lies under every
-        # concept, so this edit has worked out the whole lattice anyway.
+    bottom_moves = ((was.supports[delta.old[kept]] > 0) != (now.supports[kept] > 0)).any()
+    if bottom_moves or transition.difference.reuses_names:
+        # The bottom joins or leaves the diagram, or concepts may trade their ids. Either kind of
+        # edit has worked out the whole lattice anyway.
         diagram = construct(head.definition)
         return diagram, index_diagram(diagram, head.definition.hashes)
 

@@ -1,15 +1,19 @@
 """Work out an edit in memory, changing nothing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from fcagraph.context.difference import Difference
 from fcagraph.core.text import counted
 from fcagraph.core.wording import option
 from fcagraph.edits.change import Change
-from fcagraph.edits.delta import compute_delta
+from fcagraph.edits.delta import Delta, compute_delta
 from fcagraph.edits.history import Entry, Head, History, Plan
-from fcagraph.edits.transition import Transition, apply
+from fcagraph.edits.transition import Transition, apply, replay
 from fcagraph.errors import TooLargeError
+from fcagraph.lattice.build import construct, measure
+from fcagraph.lattice.definition import Definition
 
 
 class Proposal(NamedTuple):
@@ -41,3 +45,9 @@ def propose(head: Head, history: History, plan: Plan) -> Proposal:
     change = Change(head.revision, False, entry.summary, entry.difference, delta)
     after = Head(transition.after, head.revision + 1, concepts, links, entry.marks)
     return Proposal(entry, transition, change, after)
+
+
+def work_out(start: Definition, earlier: Sequence[Difference], difference: Difference) -> Delta:
+    """What a difference does to the lattice that `earlier` leads to, which need not exist."""
+    before = replay(start, earlier)
+    return compute_delta(apply(before, difference), measure(before, construct(before))[0])

@@ -10,6 +10,7 @@ from fcagraph.context.cross_table import CrossTable
 from fcagraph.context.difference import Difference
 from fcagraph.core.reporting import log
 from fcagraph.core.text import counted
+from fcagraph.edits.draft import Draft
 from fcagraph.lattice.definition import Definition
 
 
@@ -23,9 +24,9 @@ def note_renames(definition: Definition, difference: Difference) -> Difference:
     return definition.changing(difference, provenance=provenance)
 
 
-def follow_renames(rows: CrossTable, definition: Definition) -> CrossTable:
+def follow_renames(rows: CrossTable, draft: Draft) -> CrossTable:
     """The rows under today's attribute names, without the attributes that were removed."""
-    known, today = definition.context.attribute_numbers, definition.provenance.renames.today
+    known, today = draft.attributes, draft.settings.provenance.renames.today
     gone = [name for name in rows.attributes if name not in known and name in today]
     names = {given: name for given in gone if (name := today[given]) and name in known}
     left_out = set(gone).difference(names)

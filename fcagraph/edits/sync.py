@@ -8,10 +8,11 @@ from typing import Any
 from fcagraph.context.cross_table import CrossTable
 from fcagraph.context.difference import Difference, between
 from fcagraph.core.consent import Consent, Guard
-from fcagraph.edits.checkpoint import replay
-from fcagraph.edits.history import Entry, Head, History, Marks, Plan
+from fcagraph.edits.draft import Draft
+from fcagraph.edits.history import Entry, Head, History, Marks, Plan, steps_between
 from fcagraph.edits.plans import Incoming, as_spelt
 from fcagraph.edits.requests import fresh_numbers, keep_order
+from fcagraph.edits.transition import replay
 from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.naming import base_name, unique_name
 from fcagraph.formats.provenance import Provenance, Renames, RowNames
@@ -23,19 +24,23 @@ _SUSPECT_LOSS = 1 / 5
 
 def syncing(rows: Incoming, consent: Consent) -> Plan:
     def plan(head: Head, history: History) -> Entry:
-        current = baseline = head.definition
-        if edits := history(head.marks.baseline + 1, head.revision):
-            baseline = replay(current, (entry.difference.reversed() for entry in reversed(edits)))
-        source = as_spelt(rows, current.context)
-        names = match_rows(source, current.context, baseline.context)
-        context = replace(source.context, objects=tuple(names))
-        provenance = _next_provenance(current.provenance, source.provenance)
-        target = replace(current, context=context, provenance=provenance)
-        difference = keep_order(current, current.difference_to(target))
+        current = head.definition
+        baseline = replay(current, steps_between(history, head.revision, head.marks.baseline))
+        difference = difference_to_source(current, rows, baseline)
         consent.require("This sync", dict(_losses(current, baseline, difference)))
         return Entry(f"sync: {difference}", difference, Marks(head.revision + 1, head.revision + 1))
 
     return plan
+
+
+def difference_to_source(current: Definition, rows: Incoming, *earlier: Definition) -> Difference:
+    """What would make the lattice match its source. Rows may also match those of `earlier`."""
+    source = as_spelt(rows, Draft(current))
+    names = match_rows(source, *(it.context for it in (current, *earlier)))
+    context = replace(source.context, objects=tuple(names))
+    provenance = _next_provenance(current.provenance, source.provenance)
+    target = replace(current, context=context, provenance=provenance)
+    return keep_order(current, current.difference_to(target))
 
 
 def _next_provenance(old: Provenance, new: Provenance) -> Provenance:

@@ -1,12 +1,13 @@
 """Apply a difference to a definition, keeping track of what became of each row and column."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from fcagraph.context.cross_table import CrossTable
 from fcagraph.context.difference import Difference
+from fcagraph.edits.draft import Draft
 from fcagraph.kernel import NONE, Int64s, Lists
 from fcagraph.lattice.build import rows_of
 from fcagraph.lattice.definition import Definition
@@ -52,17 +53,27 @@ def apply(before: Definition, difference: Difference) -> Transition:
     columns = np.concatenate((kept_attributes, added_columns))
     column_numbers = dict(zip(attributes, columns.tolist(), strict=True))
 
-    # A difference that renames touches no cross, so old names serve for the rows that stay.
-    touched = (diff.removed_crosses.keys() | diff.added_crosses.keys()).difference(
-        diff.removed_objects, diff.added_objects
+    # Lost crosses go by the old names, and gained ones by the new.
+    old_names, arrivals = (
+        {new: was for was, new in diff.renamed_objects.items()},
+        set(diff.added_objects),
     )
-    changed = sorted(old.number_objects(touched))
+    gained = {
+        old_names.get(name, name): row
+        for name, row in diff.added_crosses.items()
+        if name not in arrivals
+    }
+    changed = sorted(
+        old.number_objects(
+            (diff.removed_crosses.keys() | gained.keys()).difference(diff.removed_objects)
+        )
+    )
     versions = []
     for number in changed:
         name = old.objects[number]
         row = set(old.crosses[old.offsets[number] : old.offsets[number + 1]].tolist())
-        row.difference_update(old.number_attributes(diff.removed_crosses.get(name, ())))
-        row.update(column_numbers[a] for a in diff.added_crosses.get(name, ()))
+        row.difference_update(old.attribute_numbers[a] for a in diff.removed_crosses.get(name, ()))
+        row.update(column_numbers[a] for a in gained.get(name, ()))
         versions.append(sorted(row))
     for name in diff.added_objects:
         versions.append(sorted(column_numbers[a] for a in diff.added_crosses.get(name, ())))
@@ -82,6 +93,17 @@ def apply(before: Definition, difference: Difference) -> Transition:
     after = before.with_stored(context, diff.new_settings)
     old_objects = np.concatenate((kept_objects, np.full(len(added_rows), NONE)))
     return Transition(before, after, diff, union, rows, columns, old_objects)
+
+
+def settle(draft: Draft) -> Definition:
+    """The draft as a revision of its own. This takes a pass over the whole context."""
+    difference = draft.difference()
+    return apply(draft.base, difference).after if difference else draft.base
+
+
+def replay(start: Definition, differences: Iterable[Difference]) -> Definition:
+    """The revision that these differences lead to, with one pass over the context in all."""
+    return settle(Draft(start).apply_all(differences))
 
 
 def _names(

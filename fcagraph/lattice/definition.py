@@ -76,8 +76,11 @@ class Definition:
         )
 
     def difference_to(self, other: "Definition") -> Difference:
-        fields = {name: getattr(other, name) for name in _STORED_FIELDS}
-        return self.changing(between(self.context, other.context), **fields)
+        return self.with_settings_of(other, between(self.context, other.context))
+
+    def with_settings_of(self, other: "Definition", difference: Difference) -> Difference:
+        """The same difference, which also leads to the other's settings and provenance."""
+        return self.changing(difference, **{name: getattr(other, name) for name in _STORED_FIELDS})
 
     @cached_property
     def order(self) -> NDArray[np.int64]:

@@ -40,6 +40,10 @@ class ChangeWriter:
             nodes.expect(graph_writes.disconnect(runner, starts, ends_lost), len(starts))
         if updated := self._flat([which for which, _ in updates]):
             properties = [values for _, rows in updates for values in rows]
+            if difference.reuses_names:
+                # Neo4j checks uniqueness at each write, so two nodes cannot trade names directly.
+                unnamed = [dict.fromkeys(it.keys() & {"id", "name"}) for it in properties]
+                graph_writes.update_nodes(runner, updated, unnamed)
             graph_writes.update_nodes(runner, updated, properties)
         self._create()
         nodes.connect(

@@ -24,7 +24,7 @@ from fcagraph.store.faults import OutOfHeapError
 from fcagraph.store.handle import Handle
 from fcagraph.store.header import Header, has_landed, lock_header, settled, write_revision
 from fcagraph.store.leases import sweep_expired
-from fcagraph.store.publish import Draft, new_key, store_anew
+from fcagraph.store.publish import Edition, new_key, store_anew
 from fcagraph.store.runner import Runner
 from fcagraph.store.snapshots import Snapshot, history_of, read_head
 from fcagraph.store.statements import graph_writes
@@ -152,8 +152,8 @@ class Editor:
         lost, head = self._look_ahead(proposal), self._head(proposal)
         log.info("So much changes that the lattice is stored anew.")
         arrays = whole_lattice(head.definition, construct(head.definition, progress=self.progress))
-        draft = Draft(self.name, arrays, head.revision, proposal.entry, new_names(proposal))
-        stored = store_anew(self.connection, draft, snapshot.header, self.consent, self.progress)
+        edition = Edition(self.name, arrays, head.revision, proposal.entry, new_names(proposal))
+        stored = store_anew(self.connection, edition, snapshot.header, self.consent, self.progress)
         return self._outcome(proposal, stored and stored.header, lost)
 
     def _outcome(

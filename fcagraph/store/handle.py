@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 from fcagraph.core.reporting import Progress
-from fcagraph.edits.history import Head, Revision
+from fcagraph.edits.history import Head
 from fcagraph.formats.provenance import Provenance
 from fcagraph.queries.view import View
 from fcagraph.store import library
 from fcagraph.store.connection import Connection
 from fcagraph.store.cypher_view import CypherView
 from fcagraph.store.header import Header, read_header
-from fcagraph.store.runner import Runner, T
+from fcagraph.store.runner import T
 from fcagraph.store.snapshots import Snapshot, Work, read_head, read_provenance, read_revision
-from fcagraph.store.statements import revisions
 
 
 @dataclass
@@ -50,16 +48,6 @@ class Handle:
     def ask(self, question: Callable[[View], T]) -> T:
         """Answer a question with Cypher, from one revision."""
         return self.read(lambda it, header: question(CypherView(self.connection, it, header)))
-
-    def log(self, limit: int | None) -> list[Revision]:
-        def read(runner: Runner, header: Header) -> list[Revision]:
-            first = 1 if limit is None else max(1, header.info.revision - int(limit) + 1)
-            return [
-                Revision(it.number, datetime.fromtimestamp(it.time / 1000, UTC), it.summary)
-                for it in revisions.log(runner, header.history_key, first)
-            ]
-
-        return self.read(read)
 
     def query(self, name: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
         query = library.query(name)

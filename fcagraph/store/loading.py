@@ -19,7 +19,7 @@ from fcagraph.lattice.definition import Definition
 from fcagraph.store.editing import Editor
 from fcagraph.store.handle import Handle
 from fcagraph.store.header import Header
-from fcagraph.store.publish import Draft, store_anew
+from fcagraph.store.publish import Edition, store_anew
 from fcagraph.store.recovery import recover
 from fcagraph.store.runner import Runner
 from fcagraph.store.snapshots import Snapshot, read_head
@@ -88,9 +88,9 @@ class Loader(NamedTuple):
                 "The graph of %r was changed outside fcagraph, so it is stored anew.", handle.name
             )
             revision, entry = old.head.revision + 1, replacement(old.head, definition)
-        draft = Draft(handle.name, whole_lattice(definition, diagram), revision, entry, {})
+        edition = Edition(handle.name, whole_lattice(definition, diagram), revision, entry, {})
         header = old.header if old else None
-        handle.known = store_anew(handle.connection, draft, header, self.consent, handle.progress)
+        handle.known = store_anew(handle.connection, edition, header, self.consent, handle.progress)
         return self.consent.dry_run or handle.known is not None
 
     def _edit(self, old: Snapshot, definition: Definition) -> None:

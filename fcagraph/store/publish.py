@@ -38,14 +38,14 @@ def new_key() -> str:
     return secrets.token_hex(6)
 
 
-class Draft(NamedTuple):
+class Edition(NamedTuple):
     """A revision that is to be stored whole."""
 
     name: str
     arrays: LatticeArrays
     revision: int
     entry: Entry
-    renamed: Mapping[str, Mapping[str, str]]  # by label, the new name or id of nodes that get one
+    renamed: Mapping[str, Mapping[str, str | None]]  # by label, the new name or id; None if it goes
 
     @property
     def head(self) -> Head:
@@ -53,9 +53,11 @@ class Draft(NamedTuple):
         size = len(concepts.ids), len(concepts.lower)
         return Head(self.arrays.definition, self.revision, *size, self.entry.marks)
 
-    def successor(self, kind: str, name: str) -> str | None:
+    def successor(self, kind: str, old: str) -> str | None:
         """The name or id that a node of the previous revision has now, or None if it goes."""
-        name, context = self.renamed.get(kind, {}).get(name, name), self.arrays.definition.context
+        renamed, context = self.renamed.get(kind, {}), self.arrays.definition.context
+        if (name := renamed.get(old, old)) is None:
+            return None
         if kind == "FormalConcept":
             present = self.arrays.by_id.find_all(np.array([parse_id(name)]))[0] != NONE
         else:
@@ -65,24 +67,28 @@ class Draft(NamedTuple):
 
 
 def store_anew(
-    connection: Connection, draft: Draft, old: Header | None, consent: Consent, progress: Progress
+    connection: Connection,
+    edition: Edition,
+    old: Header | None,
+    consent: Consent,
+    progress: Progress,
 ) -> Snapshot | None:
-    """Store the draft in the place of `old`.
+    """Store the edition in the place of `old`.
 
     Return None if this is a dry run, or if another writer came first.
     """
     if consent.dry_run:
         if old is not None:
-            lost = connection.read(lambda it: attachments.orphans(it, old.key, draft.successor))
-            attachments.guard(consent, f"Storing {draft.name!r} anew", lost)
+            lost = connection.read(lambda it: attachments.orphans(it, old.key, edition.successor))
+            attachments.guard(consent, f"Storing {edition.name!r} anew", lost)
         return None
-    with _staged(connection, draft.arrays, progress) as key:
-        header = _publish(connection, draft, key, old, consent)
+    with _staged(connection, edition.arrays, progress) as key:
+        header = _publish(connection, edition, key, old, consent)
         if header is None:
             return None
-        done = f"revision {draft.revision} of {draft.name!r} was committed"
+        done = f"revision {edition.revision} of {edition.name!r} was committed"
         leases.sweep_after(done, connection, progress)
-        return Snapshot(header, draft.head)
+        return Snapshot(header, edition.head)
 
 
 @contextmanager
@@ -118,10 +124,10 @@ def _write(writer: BulkWriter, progress: Progress) -> None:
 
 
 def _publish(
-    connection: Connection, draft: Draft, key: str, old: Header | None, consent: Consent
+    connection: Connection, edition: Edition, key: str, old: Header | None, consent: Consent
 ) -> Header | None:
     """Point the name at the staged key. Return None if the name no longer holds `old`."""
-    name, head = draft.name, draft.head
+    name, head = edition.name, edition.head
     context, operation, whole = (
         head.definition.context,
         new_key(),
@@ -138,12 +144,12 @@ def _publish(
         counts = graph_reads.count_nodes(runner, key)
         expect(counts, (head.concepts, len(context.objects), len(context.attributes)))
         if old is not None:
-            lost = attachments.hand_over(runner, old.key, key, draft.successor)
+            lost = attachments.hand_over(runner, old.key, key, edition.successor)
             attachments.guard(consent, f"Storing {name!r} anew", lost)
             leases.take(runner, old.key, abandoned=True)
         elif not lattices.create_lattice(runner, name):
             return None
-        write_revision(runner, header, draft.entry, operation, reading, whole)
+        write_revision(runner, header, edition.entry, operation, reading, whole)
         top, bottom = head.definition.top_id, head.definition.bottom_id
         lattices.write_ends(runner, name, key, top, bottom, old.key if old else None)
         sweeping.lease_end(runner, key)

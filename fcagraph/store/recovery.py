@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from fcagraph.core.ids import concept_id
 from fcagraph.edits import checkpoint
+from fcagraph.edits.transition import replay
 from fcagraph.errors import StoreError
 from fcagraph.lattice.definition import Definition
 from fcagraph.store.header import Header
@@ -40,13 +41,13 @@ def _from_history(runner: Runner, header: Header, found: Definition) -> tuple[De
     It is exact if the history has a checkpoint, which is a copy of the whole context. Without one,
     the edits are undone on the context that was `found` and then made again.
     """
-    latest = revisions.checkpoint(runner, header.history_key)
+    latest = revisions.checkpoint(runner, header.history_key, 1, header.info.revision)
     first = latest.number if latest else 1
     later = [it.difference for it in history_of(runner, header)(first + 1, header.info.revision)]
     if latest:
-        return checkpoint.replay(checkpoint.decode(latest.checkpoint), later), True
+        return replay(checkpoint.decode(latest.checkpoint), later), True
     back = [difference.reversed() for difference in reversed(later)]
-    return checkpoint.replay(found, [*back, *later]), False
+    return replay(found, [*back, *later]), False
 
 
 def _rows_match_concepts(runner: Runner, header: Header, definition: Definition) -> bool:

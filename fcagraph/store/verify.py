@@ -27,7 +27,7 @@ from fcagraph.lattice.build import construct
 from fcagraph.store.connection import Connection
 from fcagraph.store.header import Header
 from fcagraph.store.nodes import intents_of, labels_of
-from fcagraph.store.publish import Draft, store_anew
+from fcagraph.store.publish import Edition, store_anew
 from fcagraph.store.recovery import Recovery, recover
 from fcagraph.store.runner import Runner
 from fcagraph.store.snapshots import read_revision
@@ -62,20 +62,22 @@ class Verification:
 def verify(
     connection: Connection, name: str, progress: Progress, repair: bool, consent: Consent
 ) -> Verification:
-    def check(runner: Runner, header: Header) -> tuple[Verification, Header, Recovery, Draft]:
+    def check(runner: Runner, header: Header) -> tuple[Verification, Header, Recovery, Edition]:
         recovery = recover(runner, header)
         definition, revision = recovery.definition, header.info.revision
         arrays = whole_lattice(definition, construct(definition, progress=progress))
         summary = "repair" if recovery.restored else "repair, accepting a changed context"
-        draft = Draft(name, arrays, revision + 1, Entry(summary, Difference(), header.marks), {})
-        found = _differences(runner, header, draft.head, arrays, progress)
+        edition = Edition(
+            name, arrays, revision + 1, Entry(summary, Difference(), header.marks), {}
+        )
+        found = _differences(runner, header, edition.head, arrays, progress)
         if recovery.damage:
             found = chain([f"the context was changed outside fcagraph: {recovery.damage}"], found)
         listed = list(islice(found, _LISTED))
         count = len(listed) + sum(1 for _ in found)
-        return Verification(name, revision, count, listed), header, recovery, draft
+        return Verification(name, revision, count, listed), header, recovery, edition
 
-    result, header, recovery, draft = read_revision(connection, name, check)
+    result, header, recovery, edition = read_revision(connection, name, check)
     if result or not repair:
         return result
     if not recovery.restored:
@@ -84,9 +86,9 @@ def verify(
             f"cannot restore it, but loading its source with {option('replace', True)} can"
         )
         consent.require(f"Repairing {name!r}", {"damage": loss})
-    if not store_anew(connection, draft, header, consent, progress):
+    if not store_anew(connection, edition, header, consent, progress):
         raise StoreError(f"The lattice {name!r} was edited during the repair. Run it again.")
-    return replace(result, revision=draft.revision, repaired=True)
+    return replace(result, revision=edition.revision, repaired=True)
 
 
 def _differences(

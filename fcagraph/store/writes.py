@@ -39,16 +39,17 @@ def gone_names(proposal: Proposal) -> dict[str, list[str]]:
     }
 
 
-def new_names(proposal: Proposal) -> dict[str, dict[str, str]]:
-    """For each label, map the old id or name to the new one, where a node's id or name changes."""
+def new_names(proposal: Proposal) -> dict[str, dict[str, str | None]]:
+    """For each label, map each id or name that changes to the new one, or to None if it goes."""
     delta, difference = proposal.change.delta, proposal.entry.difference
     old = delta.before.concepts.ids[delta.old[delta.modified]]
     new = delta.after.concepts.ids[delta.modified]
     ids = id_texts(old[old != new]), id_texts(new[old != new])
+    gone = {kind: dict.fromkeys(names) for kind, names in gone_names(proposal).items()}
     return {
-        "FormalConcept": dict(zip(*ids, strict=True)),
-        "FormalObject": difference.renamed_objects,
-        "FormalAttribute": difference.renamed_attributes,
+        "FormalConcept": gone["concepts"] | dict(zip(*ids, strict=True)),
+        "FormalObject": gone["objects"] | difference.renamed_objects,
+        "FormalAttribute": gone["attributes"] | difference.renamed_attributes,
     }
 
 
@@ -75,7 +76,7 @@ class Writes:
         delta, difference = self._delta, self._transition.difference
         rows = {*difference.added_crosses, *difference.removed_crosses}
         names = difference.added_objects + difference.removed_objects
-        if len(names) != 1 or not rows.issubset(names):
+        if len(names) != 1 or not rows.issubset(names) or difference.reuses_names:
             return 0
         arrays, step = (delta.after, 1) if difference.added_objects else (delta.before, -1)
         own_concept = arrays.object_concepts[arrays.definition.context.object_numbers[names[0]]]

@@ -172,7 +172,7 @@ print({"numpy", "neo4j", "numba", "rich"} & set(sys.modules))"""
     assert printed.endswith("\nset()\n")
     sections = dict(re.findall(r"^(\w.*):\n((?: .*\n)+)", printed, re.MULTILINE))
     assert sections.keys() >= SUBJECTS.keys() and "Commands" not in sections
-    assert "  undo " in sections["Edit a lattice"]
+    assert "  remove " in sections["Edit a lattice"]
     assert "  server " in sections["Run the local Neo4j"]
     assert "--delimiter" in sections["Reading a file"] and "--yes" in sections["Safety"]
 

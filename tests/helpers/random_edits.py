@@ -1,8 +1,9 @@
 """Seeded edits of every kind, with a model of what each must leave behind."""
 
+import copy
 import random
 
-from reference import Reference, random_context
+from reference import Reference, memory_picture, random_context
 
 from fcagraph import Context
 
@@ -35,13 +36,29 @@ class Model:
         self.pinned = self.pinned and [a for a in self.pinned if a in self.attributes]
 
 
-def random_edit(rng: random.Random, lattice, model):
-    """Make one edit to both, and return its change."""
+def random_batch(rng, lattice, model):
+    """Make some edits to both as one revision. Names that were freed may be used again."""
+    before, earlier = model.state(), model.earlier
+    with lattice.batch() as batch:
+        for _ in range(rng.randint(0, 6)):
+            model.earlier = []
+            random_edit(rng, lattice, model, used=[*before[0], *sorted(before[1])])
+    model.earlier = [*earlier, before] if batch.change else earlier
+    return batch.change
+
+
+def random_edit(rng: random.Random, lattice, model, used=()):
+    """Make one edit to both, and return its change. New names may come from `used`."""
     objects, attributes = sorted(model.rows), sorted(model.attributes)
-    before = model.state()
+    before, taken = model.state(), {*objects, *attributes}
 
     def fresh(prefix):
-        return f"{prefix}{rng.getrandbits(40):x}"
+        free = [it for it in used if it[0] == prefix and it not in taken]
+        name = (
+            rng.choice(free) if free and rng.random() < 0.7 else f"{prefix}{rng.getrandbits(40):x}"
+        )
+        taken.add(name)
+        return name
 
     def some(names):
         share = rng.choice([0, 0.2, 0.5, 0.5, 0.8, 1])
@@ -129,8 +146,10 @@ def check_change(change, before, after):
         concepts[concept.id] = concept.intent, concept.support
     assert concepts == after.concepts
     assert all(m.old != m.new for m in change.modified)
-    assert not {c.id for c in change.created} & before.concepts.keys()
+    if not change.difference.reuses_names:
+        assert not {c.id for c in change.created} & before.concepts.keys()
 
+    new_id |= {concept.id: f"gone {concept.id}" for concept in change.removed}
     links = {(new_id.get(a, a), new_id.get(b, b)): (a, b) for a, b in before.links}
     removed = sorted((link.lower, link.upper) for link in change.links_removed)
     assert removed == sorted(links[link] for link in links.keys() - after.links)
@@ -144,3 +163,26 @@ def check_change(change, before, after):
         if new_id.get(was, was) != now or (old in before.tree) != (new in after.tree):
             moves.add((new, was, now))
     assert {(move.id, move.old_parent, move.new_parent) for move in change.moved} == moves
+
+
+def random_history(rng, lattices, model, steps, picture):
+    """Mix edits, batches and reverts. Then every revision must still be what it was."""
+    states = {1: (model.state(), model.reference().picture())}
+    for step in range(steps):
+        lattice, revision = rng.choice(lattices), max(states)
+        if rng.random() < 0.15:
+            change = lattice.revert(target := rng.choice(list(states)))
+            model.earlier += [model.state()] * bool(change)
+            model.rows, model.attributes, model.pinned = copy.deepcopy(states[target][0])
+        else:
+            change = rng.choice([random_batch, random_batch, random_edit])(rng, lattice, model)
+        after = model.reference().picture()
+        assert change.revision == revision + bool(change)
+        assert picture(lattice, model) == after, (step, change)
+        check_change(change, states[revision][1], after)
+        states[change.revision] = model.state(), after
+    for revision, (_, then) in states.items():
+        past = lattices[0].at(revision)
+        assert (past.revision, memory_picture(past)) == (revision, then)
+        other = rng.choice(list(states))
+        check_change(past.diff(lattices[-1].at(other)), then, states[other][1])

@@ -27,8 +27,8 @@ class LogRow(NamedTuple):
     summary: str
 
 
-def log(runner: Runner, history_key: str, first: int) -> list[LogRow]:
-    return runner.rows(LogRow, "store/log", historyKey=history_key, first=first)
+def log(runner: Runner, history_key: str, first: int, last: int) -> list[LogRow]:
+    return runner.rows(LogRow, "store/log", historyKey=history_key, first=first, last=last)
 
 
 class RevisionRow(NamedTuple):
@@ -49,5 +49,7 @@ class CheckpointRow(NamedTuple):
     checkpoint: bytes
 
 
-def checkpoint(runner: Runner, history_key: str) -> CheckpointRow | None:
-    return runner.first(CheckpointRow, "store/checkpoint", historyKey=history_key)
+def checkpoint(runner: Runner, history_key: str, first: int, last: int) -> CheckpointRow | None:
+    return runner.first(
+        CheckpointRow, "store/checkpoint", historyKey=history_key, first=first, last=last
+    )

@@ -1,0 +1,76 @@
+"""The implications that a change broke, read off the concepts that it created.
+
+A set of attributes that is an intent now, and was none before, used to imply something more. Every
+implication that broke shows up in this way, so no basis has to be computed. Each premise is then
+cut down until no attribute of it is needless.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from operator import and_
+
+from fcagraph.context.bit_columns import BitColumns
+from fcagraph.context.cross_table import CrossTable
+
+
+@dataclass(frozen=True, slots=True)
+class Broken:
+    """All `support` objects with the premise had the conclusion. Now these objects lack it."""
+
+    premise: tuple[str, ...]
+    conclusion: tuple[str, ...]
+    support: int
+    counterexamples: tuple[str, ...]
+
+
+def broken_implications(
+    before: CrossTable,
+    after: CrossTable,
+    old_names: Mapping[str, str],
+    created: Iterable[Sequence[str]],
+) -> Iterator[Broken]:
+    """`old_names` has the earlier name of each attribute that is in both tables.
+
+    `created` has the new intents. With the largest concepts first, the most general implications
+    come first. A premise that no object had implied everything, and is left out.
+    """
+    was, now = BitColumns(before), BitColumns(after)
+    new_names = {old: new for new, old in old_names.items()}
+    seen: set[tuple[tuple[str, ...], str]] = set()
+    for intent in created:
+        # The commonest attributes come first, and so are the first to be dropped from a premise.
+        held = [old_names[name] for name in intent if name in old_names]
+        held.sort(key=lambda name: -before.supports[before.attribute_numbers[name]])
+        if not (extent := was.extent(held)):
+            continue
+        first = before.row((extent & -extent).bit_length() - 1)
+        implied = [it for it in first if extent & was[it] == extent and it not in held]
+        groups = defaultdict[tuple[tuple[str, ...], int], list[str]](list)
+        for conclusion in filter(new_names.__contains__, implied):
+            premise = _needed(held, conclusion, was)
+            if (premise, conclusion) not in seen:
+                seen.add((premise, conclusion))
+                having = now.extent(map(new_names.__getitem__, premise))
+                groups[premise, having & ~now[new_names[conclusion]]].append(new_names[conclusion])
+        for (premise, failing), conclusions in groups.items():
+            yield Broken(
+                tuple(sorted(map(new_names.__getitem__, premise))),
+                tuple(sorted(conclusions)),
+                was.extent(premise).bit_count(),
+                tuple(sorted(now.objects(failing))),
+            )
+
+
+def _needed(premise: list[str], conclusion: str, columns: BitColumns) -> tuple[str, ...]:
+    """A part of the premise that still implies the conclusion, and from which nothing can go."""
+    lacking = columns.everyone & ~columns[conclusion]
+    # Entry i has the objects that lack the conclusion and have all the attributes after number i.
+    later = list(accumulate(map(columns.__getitem__, premise[:0:-1]), and_, initial=lacking))[::-1]
+    kept, having = [], columns.everyone
+    for name, others in zip(premise, later, strict=False):
+        if having & others:
+            kept.append(name)
+            having &= columns[name]
+    return tuple(sorted(kept))
