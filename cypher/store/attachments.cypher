@@ -1,7 +1,7 @@
 // Purpose: find the labels, properties and relationships that users have put on our nodes.
 // Parameters: key; concepts (ids), objects and attributes (names), where null means all of that
-//   kind; historyKey, which brings in the ConceptLattice and its revisions unless it is null; own,
-//   a map from each of our labels to the properties that we set.
+//   kind; historyKey, which brings in the ConceptLattice with its revisions and kept items unless
+//   it is null; own, a map from each of our labels to the properties that we set.
 // Result: a row for each node that has any, with node, its number; kind, our label on it; name, or
 //   a concept's id; and the users' labels, properties (their keys) and relationships (their
 //   numbers).
@@ -38,6 +38,9 @@ CALL () {
   UNION ALL
   MATCH (n:LatticeRevision {historyKey: $historyKey}) WHERE n.number >= 0
   RETURN n, 'LatticeRevision' AS kind
+  UNION ALL
+  MATCH (:ConceptLattice {historyKey: $historyKey})-[:KEEPS]->(n:KeptItem)
+  RETURN n, 'KeptItem' AS kind
 }
 WITH n, kind,
   [label IN labels(n) WHERE label <> kind] AS labels,
@@ -50,8 +53,10 @@ WITH n, kind,
       WHEN 'INSTANCE_OF' THEN startNode(r):FormalObject AND endNode(r):FormalConcept
       WHEN 'INTRODUCES' THEN startNode(r):FormalConcept AND endNode(r):FormalAttribute
       WHEN 'TOP', 'BOTTOM' THEN startNode(r):ConceptLattice AND endNode(r):FormalConcept
+      WHEN 'KEEPS' THEN startNode(r):ConceptLattice AND endNode(r):KeptItem
+      WHEN 'TIED_TO' THEN startNode(r):KeptItem AND endNode(r):FormalConcept
       ELSE false
-    END AND coalesce(other.latticeKey, other.key, '') = $key
+    END AND (other:KeptItem OR coalesce(other.latticeKey, other.key, '') = $key)
   ) | id(r)] AS relationships
 WHERE labels <> [] OR properties <> [] OR relationships <> []
 RETURN id(n) AS node, kind, CASE kind WHEN 'FormalConcept' THEN n.id ELSE n.name END AS name,

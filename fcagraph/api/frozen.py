@@ -20,6 +20,7 @@ from fcagraph.edits.chronicle import Chronicle
 from fcagraph.edits.comparison import Comparison
 from fcagraph.edits.draft import Draft
 from fcagraph.edits.history import Head, Plan, Revision, Timeline, When, steps_between
+from fcagraph.edits.kept import Revise
 from fcagraph.edits.plans import Incoming
 from fcagraph.edits.sync import difference_to_source
 from fcagraph.edits.workspace import Workspace
@@ -128,6 +129,9 @@ class FrozenLattice(BaseLattice):
 
     def _ask(self, question: Callable[[View], Answer]) -> Answer:
         return question(self._view)
+
+    def _keep(self, kind: str, revise: Revise, consent: Consent) -> None:
+        raise InputError(f"This is revision {self._revision} as it was, and can keep no {kind}.")
 
     def _commit(self, plan: Plan, consent: Consent) -> Change:
         raise InputError(

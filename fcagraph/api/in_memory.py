@@ -11,6 +11,7 @@ from fcagraph.core.limits import MAX_CONCEPTS
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.edits.change import Change
 from fcagraph.edits.history import Head, Plan, Timeline
+from fcagraph.edits.kept import Revise
 from fcagraph.edits.workspace import Workspace
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
@@ -102,6 +103,9 @@ class Lattice(BaseLattice):
         if self._view is None or self._view.info.revision != workspace.head.revision:
             self._view = ArrayView(workspace.head, workspace.diagram, lambda: workspace.index)
         return question(self._view)
+
+    def _keep(self, kind: str, revise: Revise, consent: Consent) -> None:
+        self._workspace.keep(kind, revise, consent.dry_run)
 
     def _commit(self, plan: Plan, consent: Consent) -> Change:
         return self._workspace.commit(plan, consent.dry_run)

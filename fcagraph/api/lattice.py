@@ -19,6 +19,7 @@ from fcagraph.core.results import Results
 from fcagraph.core.text import counted
 from fcagraph.edits import plans, requests
 from fcagraph.edits.history import Head, Plan, Revision, Timeline, When
+from fcagraph.edits.kept import KeptItem, Revise, kept_at
 from fcagraph.edits.requests import Request
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
@@ -96,6 +97,9 @@ class BaseLattice(ABC):
 
     @abstractmethod
     def _commit(self, plan: Plan, consent: Consent) -> "Change": ...
+
+    @abstractmethod
+    def _keep(self, kind: str, revise: Revise, consent: Consent) -> None: ...
 
     # The table and the size
 
@@ -657,6 +661,11 @@ class BaseLattice(ABC):
     def _last(self, timeline: Timeline) -> int:
         """The revision that this lattice shows."""
         return timeline.latest
+
+    def _kept(self, kind: str | None) -> list[KeptItem]:
+        """The items of one kind or of all. Ask `_now()` for items and a context that agree."""
+        timeline = self._timeline()
+        return kept_at(timeline, kind, self._last(timeline))
 
     def _now(self) -> "FrozenLattice":
         from fcagraph.api.frozen import FrozenLattice

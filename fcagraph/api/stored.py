@@ -9,6 +9,7 @@ from fcagraph.core.consent import Consent, Guard
 from fcagraph.core.names import Names, name_list
 from fcagraph.core.results import Results
 from fcagraph.edits.history import Head, Plan, Timeline
+from fcagraph.edits.kept import Revise
 from fcagraph.errors import UnknownNameError
 from fcagraph.formats.dataset import Dataset
 from fcagraph.lattice.concepts import Info
@@ -105,6 +106,11 @@ class StoredLattice(BaseLattice):
         from fcagraph.store.editing import Editor
 
         return Editor(self._handle, consent).commit(plan)
+
+    def _keep(self, kind: str, revise: Revise, consent: Consent) -> None:
+        from fcagraph.store.kept import keep
+
+        keep(self._handle, kind, revise, consent)
 
     def _spelt(
         self, work: Callable[[list[str], list[str]], Answer], attributes: Names, objects: Names = ()

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from fcagraph.context.difference import Difference
 from fcagraph.edits.history import FIRST_MARKS, Entry, Revision
+from fcagraph.edits.kept import KeptItem, follow
 from fcagraph.lattice.definition import Definition
 
 
@@ -15,6 +16,7 @@ class Chronicle:
         """`past` leads up to the definition. Without it, this is revision 1."""
         self._definition = definition
         self._made = list(past) or [(Entry("build", Difference(), FIRST_MARKS), datetime.now(UTC))]
+        self.items: list[KeptItem] = []
 
     @property
     def key(self) -> Hashable:
@@ -34,6 +36,10 @@ class Chronicle:
     def anchor(self, revision: int) -> tuple[int, Definition]:
         return self.latest, self._definition
 
+    def kept(self, kind: str | None) -> tuple[int, list[KeptItem]]:
+        return self.latest, [item for item in self.items if kind in (None, item.kind)]
+
     def append(self, entry: Entry, definition: Definition) -> None:
         self._made.append((entry, datetime.now(UTC)))
         self._definition = definition
+        self.items = follow(self.items, [entry.difference])

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from fcagraph.context.difference import Difference
 from fcagraph.lattice.concepts import Info
 from fcagraph.lattice.definition import Definition
+
+if TYPE_CHECKING:
+    from fcagraph.edits.kept import KeptItem
 
 When = int | str | date | datetime
 """A revision's number, or a time. Either may be text, as on the command line."""
@@ -91,6 +94,9 @@ class Timeline(Protocol):
 
     def anchor(self, revision: int) -> tuple[int, Definition]:
         """Some revision that is known whole, as near to this one as may be."""
+
+    def kept(self, kind: str | None) -> "tuple[int, list[KeptItem]]":
+        """The last revision by now, and the items of this kind or of all that it keeps."""
 
 
 def steps_between(history: History, start: int, end: int) -> list[Difference]:

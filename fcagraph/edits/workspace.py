@@ -8,6 +8,7 @@ from fcagraph.core.interrupts import holding_interrupts
 from fcagraph.edits.change import Change
 from fcagraph.edits.chronicle import Chronicle
 from fcagraph.edits.history import Entry, Head, Plan
+from fcagraph.edits.kept import Revise, revised
 from fcagraph.edits.patch import patch
 from fcagraph.edits.propose import propose
 from fcagraph.kernel import Diagram, Index
@@ -29,6 +30,13 @@ class Workspace:
     def index(self) -> Index:
         """The concepts by id. It is made when first needed, since many uses never need it."""
         return index_diagram(self.diagram, self.head.definition.hashes)
+
+    def keep(self, kind: str, revise: Revise, dry_run: bool) -> None:
+        """Put the items that `revise` gives in the place of those of this kind."""
+        chronicle = self.chronicle
+        new = revised(revise, self.head, chronicle.history, chronicle.kept(kind)[1])
+        if not dry_run:
+            chronicle.items = [item for item in chronicle.items if item.kind != kind] + new
 
     def commit(self, plan: Plan, dry_run: bool) -> Change:
         proposal = propose(self.head, self.chronicle.history, plan)

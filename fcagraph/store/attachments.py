@@ -4,9 +4,10 @@ They last as long as the object, attribute or concept does. An edit in place kee
 a lattice is stored anew, the transaction that publishes it moves them to the new nodes.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from fcagraph.core.consent import Attachments, Consent
+from fcagraph.edits import kept
 from fcagraph.store.header import LATTICE_PROPERTIES, REVISION_PROPERTIES, Header
 from fcagraph.store.runner import Runner
 from fcagraph.store.statements import graph_reads, graph_writes
@@ -21,6 +22,10 @@ _OWN_PROPERTIES = {
     "FormalAttribute": ["latticeKey", "name", "position", "support", "rank", "hash"],
     "ConceptLattice": LATTICE_PROPERTIES,
     "LatticeRevision": REVISION_PROPERTIES,
+    "KeptItem": [
+        *("historyKey", "position", "kind", "name", "attributes", "objects"),
+        *(detail for kind in kept.KINDS.values() for detail in kind.details),
+    ],
 }
 
 Successor = Callable[[str, str], str | None]
@@ -39,6 +44,20 @@ def on_nodes(runner: Runner, key: str, names: Mapping[str, list[str]]) -> Attach
 def on_lattice(runner: Runner, header: Header) -> Attachments:
     """Count the attachments of a whole lattice and its history."""
     return _count(_all_bearers(runner, header.key, header.history_key))
+
+
+def on_kept_items(runner: Runner, header: Header, nodes: Collection[int]) -> Attachments:
+    """Count the attachments of the kept items that have these nodes."""
+    if not nodes:
+        return Attachments()
+    bearers = graph_reads.attachments(
+        runner,
+        key=header.key,
+        history_key=header.history_key,
+        own=_OWN_PROPERTIES,
+        **dict.fromkeys(KINDS, ()),
+    )
+    return _count([it for it in bearers if it.node in nodes])
 
 
 def guard(consent: Consent, action: str, lost: Attachments) -> None:

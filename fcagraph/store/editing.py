@@ -17,7 +17,7 @@ from fcagraph.edits.transition import apply
 from fcagraph.lattice.arrays import whole_lattice
 from fcagraph.lattice.build import construct
 from fcagraph.lattice.definition import Definition
-from fcagraph.store import attachments
+from fcagraph.store import attachments, kept
 from fcagraph.store.commit import ChangeWriter
 from fcagraph.store.connection import TIMEOUT_SECONDS
 from fcagraph.store.faults import OutOfHeapError
@@ -133,6 +133,7 @@ class Editor:
                     return None
             lost = self._guard(runner, header, proposal)
             ChangeWriter(runner, header, proposal).write()
+            kept.follow_edit(runner, header, proposal.transition)
             if self._needs_arranging(proposal):
                 context = self._head(proposal).definition.context
                 graph_writes.arrange(runner, header.key, context.objects, context.attributes)
@@ -140,6 +141,7 @@ class Editor:
             added = max(len(difference.added_objects), len(difference.added_attributes))
             keys = header.key, header.history_key
             written = Header.of(self.name, proposal.head, *keys, header.next_position + added)
+            written = replace(written, kept=header.kept)
             reading = difference.new_settings.get("reading")
             write_revision(runner, written, proposal.entry, operation, reading)
             return written
@@ -172,7 +174,7 @@ def _catch_up(runner: Runner, header: Header, known: Snapshot | None) -> Head:
     if (
         known is None
         or known.header.key != header.key
-        or not 0 < revision - known.head.revision <= _REPLAY
+        or not 0 <= revision - known.head.revision <= _REPLAY
         # A replace may have reordered the rows, and its difference does not record that.
         or header.marks.baseline > known.head.revision
     ):

@@ -36,6 +36,7 @@ class Header:
     marks: Marks
     max_concepts: int
     next_position: int  # higher than the position of every object and attribute
+    kept: str | None = None  # changes whenever items are kept, and is None while there are none
 
     @classmethod
     def parse(cls, stored: dict[str, Any]) -> Self:
@@ -49,7 +50,8 @@ class Header:
             info = Info(**{field: stored[key] for field, key in _INFO_PROPERTIES.items()})
             marks = Marks(stored["undoable"], stored["baseline"])
             keys = stored["key"], stored["historyKey"]
-            return cls(info, *keys, marks, stored["maxConcepts"], stored["nextPosition"])
+            limit, position = stored["maxConcepts"], stored["nextPosition"]
+            return cls(info, *keys, marks, limit, position, stored.get("kept"))
         except KeyError as error:
             raise StoreError(
                 f"The ConceptLattice node {name!r} lacks its property {error}. "
@@ -80,7 +82,7 @@ _INFO_PROPERTIES = {field.name: field.name for field in fields(Info)} | {
 LATTICE_PROPERTIES = [
     *_INFO_PROPERTIES.values(),
     *Marks._fields,
-    *("format", "key", "historyKey", "maxConcepts", "nextPosition", "reading"),
+    *("format", "key", "historyKey", "maxConcepts", "nextPosition", "reading", "kept"),
 ]
 REVISION_PROPERTIES = [
     *Marks._fields,

@@ -7,6 +7,7 @@ knows. Then one small transaction publishes it, by pointing the lattice's name a
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from fcagraph.edits.history import Entry, Head
 from fcagraph.errors import FcaGraphError, StoreError
 from fcagraph.kernel import NONE
 from fcagraph.lattice.arrays import LatticeArrays
-from fcagraph.store import attachments, leases
+from fcagraph.store import attachments, kept, leases
 from fcagraph.store.bulk import BulkWriter
 from fcagraph.store.connection import TIMEOUT_SECONDS, Connection
 from fcagraph.store.header import Header, has_landed, lock_header, settled, write_revision
@@ -136,6 +137,7 @@ def _publish(
     reading = head.definition.provenance.to_json()
     position = max(len(context.objects), len(context.attributes))
     header = Header.of(name, head, key, old.history_key if old else new_key(), position)
+    header = replace(header, kept=old.kept if old else None)
 
     def switch(runner: Runner) -> Header | None:
         if lock_header(runner, name) != old:
@@ -152,6 +154,7 @@ def _publish(
         write_revision(runner, header, edition.entry, operation, reading, whole)
         top, bottom = head.definition.top_id, head.definition.bottom_id
         lattices.write_ends(runner, name, key, top, bottom, old.key if old else None)
+        kept.follow_reload(runner, header, head.definition, edition.entry.difference)
         sweeping.lease_end(runner, key)
         return header
 

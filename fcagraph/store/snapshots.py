@@ -7,7 +7,7 @@ two headers differ. That takes no lock and no right to write.
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from fcagraph.context.difference import Difference
 from fcagraph.core.names import unknown
 from fcagraph.core.wording import either
 from fcagraph.edits.history import Entry, Head, History, Marks
+from fcagraph.edits.kept import KINDS, KeptItem
 from fcagraph.errors import DamagedError, StoreError, UnknownNameError
 from fcagraph.formats.provenance import Provenance
 from fcagraph.lattice.concepts import Info
@@ -26,7 +27,7 @@ from fcagraph.lattice.definition import Definition
 from fcagraph.store.connection import Connection
 from fcagraph.store.header import Header, lock_header, read_header
 from fcagraph.store.runner import Runner, T
-from fcagraph.store.statements import graph_reads, lattices, revisions
+from fcagraph.store.statements import graph_reads, kept_items, lattices, revisions
 
 Work = Callable[[Runner, Header], T]
 """A function that reads the revision whose header it is given. It may be run more than once."""
@@ -130,6 +131,19 @@ def read_head(runner: Runner, header: Header) -> Head:
     if not graph.agrees(graph.definition):
         raise DamagedError
     return header.head(graph.definition)
+
+
+def read_kept(
+    runner: Runner, header: Header, kind: str | None = None, within: Sequence[str] | None = None
+) -> dict[int, KeptItem]:
+    """Read the kept items of one kind or of all, in their order, by the numbers of their nodes.
+
+    `within` asks only for the items that have no attributes but these.
+    """
+    if not header.kept:
+        return {}
+    rows = kept_items.read(runner, header.name, list(KINDS) if kind is None else [kind], within)
+    return {row.node: KeptItem.from_json(row.item) for row in rows}
 
 
 def read_provenance(runner: Runner, header: Header) -> Provenance:

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 
 from fcagraph.edits import checkpoint
 from fcagraph.edits.history import Entry, Revision
+from fcagraph.edits.kept import KeptItem
 from fcagraph.errors import StoreError
 from fcagraph.lattice.definition import Definition
 from fcagraph.store.handle import Handle
 from fcagraph.store.header import Header
-from fcagraph.store.snapshots import history_of
+from fcagraph.store.snapshots import history_of, read_kept
 from fcagraph.store.statements import revisions
 
 # Reading the present context costs about as much as replaying this many revisions, or more.
@@ -52,5 +53,14 @@ class StoredTimeline:
                 return found.number, checkpoint.decode(found.checkpoint)
             known = self.handle.snapshot()
         if known.header.history_key != key:
-            raise StoreError(f"The lattice {self.header.name!r} was dropped, with its history.")
+            raise self._dropped()
         return known.head.revision, known.head.definition
+
+    def kept(self, kind: str | None) -> tuple[int, list[KeptItem]]:
+        header, items = self.handle.read(lambda it, header: (header, read_kept(it, header, kind)))
+        if header.history_key != self.key:
+            raise self._dropped()
+        return header.info.revision, list(items.values())
+
+    def _dropped(self) -> StoreError:
+        return StoreError(f"The lattice {self.header.name!r} was dropped, with its history.")

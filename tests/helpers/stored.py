@@ -59,7 +59,7 @@ def strays(graph):
     """How many nodes of ours belong to no lattice."""
     return graph("""
         WITH COLLECT { MATCH (l:ConceptLattice) UNWIND [l.key, l.historyKey] AS k RETURN k } AS keys
-        MATCH (n:FormalConcept|FormalObject|FormalAttribute|LatticeRevision|LatticeLease)
+        MATCH (n:FormalConcept|FormalObject|FormalAttribute|LatticeRevision|LatticeLease|KeptItem)
         WHERE NOT coalesce(n.latticeKey, n.historyKey, '') IN keys
         RETURN count(n)
     """)[0][0]

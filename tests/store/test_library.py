@@ -10,7 +10,9 @@ from paths import ROOT
 from reference import Reference
 
 from fcagraph import Context, Lattice
+from fcagraph.core.consent import Consent
 from fcagraph.core.ids import concept_id
+from fcagraph.edits.kept import KeptItem
 from fcagraph.errors import InputError, StoreError, UnknownNameError
 from fcagraph.store import library
 
@@ -20,7 +22,9 @@ SWIMS, FUR = concept_id(["swims"]), concept_id(["fur"])
 
 @pytest.fixture(scope="module")
 def animals(store):
-    yield store.load("library", ANIMALS)
+    stored = store.load("library", ANIMALS)
+    stored._keep("role", lambda *_: [KeptItem("role", "swimmer", ("swims",))], Consent())
+    yield stored
     store.drop("library", yes=True)
 
 

@@ -1,0 +1,8 @@
+// Purpose: read the items that are kept beside a lattice.
+// Parameters: name; kinds, a list; within, a list of attributes to read only the items that have
+//   no others, or null for all.
+// Result: node, its number; and item, its properties. They come in the order of their kind.
+MATCH (:ConceptLattice {name: $name})-[:KEEPS]->(k:KeptItem)
+WHERE k.kind IN $kinds AND ($within IS NULL OR all(a IN k.attributes WHERE a IN $within))
+WITH k ORDER BY k.kind, k.position
+RETURN id(k) AS node, properties(k) AS item

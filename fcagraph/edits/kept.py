@@ -1,0 +1,124 @@
+"""Items that are kept beside a lattice and name its attributes and objects, such as roles.
+
+They are no part of any revision: keeping one makes no revision, and `undo` takes none back. They
+go by names, and follow renames. A name that an edit removes stays in the item, so the item is
+whole again once the name is back.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from fcagraph.context.difference import Difference
+from fcagraph.core.names import check_names
+from fcagraph.edits.history import Head, History, Timeline, steps_between
+from fcagraph.formats.provenance import Provenance
+
+
+class Kind(NamedTuple):
+    """What the items of one kind hold beside their name, attributes and objects."""
+
+    details: tuple[str, ...] = ()  # each is text, a number, a boolean or a list of texts
+    attribute_lists: tuple[str, ...] = ()  # those of the details that name attributes
+
+
+KINDS = {"role": Kind(details=("fixed",))}
+
+# This is added to a name that is gone from the context, when a rename gives it to something else.
+_REMOVED = " (removed)"
+
+
+@dataclass(frozen=True)
+class KeptItem:
+    """No two items of a kind have the same name. An item's concept is that of its attributes."""
+
+    kind: str
+    name: str
+    attributes: tuple[str, ...]
+    objects: tuple[str, ...] = ()
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        """The item as one flat dictionary, which is how Neo4j and backups hold it."""
+        own = {name: value for name, value in vars(self).items() if name != "details"}
+        values = {**own, **self.details}
+        return {name: list(it) if isinstance(it, tuple) else it for name, it in values.items()}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "KeptItem":
+        kind, name = stored["kind"], stored["name"]
+        given = {key: stored[key] for key in KINDS[kind].details if key in stored}
+        details = {key: tuple(it) if isinstance(it, list) else it for key, it in given.items()}
+        return cls(kind, name, tuple(stored["attributes"]), tuple(stored["objects"]), details)
+
+
+Revise = Callable[[Head, History, list[KeptItem]], Sequence[KeptItem]]
+"""From the items of one kind to those that take their place. It runs while no one else can write,
+on the latest revision, and may be run more than once."""
+
+
+def revised(
+    revise: Revise, head: Head, history: History, old: Iterable[KeptItem]
+) -> list[KeptItem]:
+    """Run `revise`, and check the names of the items that it gives."""
+    new = list(revise(head, history, list(old)))
+    if new:
+        check_names(new[0].kind, [item.name for item in new])
+    return new
+
+
+def kept_at(timeline: Timeline, kind: str | None, revision: int) -> list[KeptItem]:
+    """The items that are kept now, with the names that their attributes and objects had then."""
+    latest, items = timeline.kept(kind)
+    return follow(items, steps_between(timeline.history, latest, revision)) if items else []
+
+
+def follow(items: Iterable[KeptItem], differences: Iterable[Difference]) -> list[KeptItem]:
+    """The items after the renames of these differences.
+
+    >>> role = KeptItem("role", "clerk", ("read", "write"), ("ann",))
+    >>> follow([role], [Difference(renamed_attributes={"read": "view"})])[0].attributes
+    ('view', 'write')
+    """
+    for difference in differences:
+        objects, attributes = renames_in(difference)
+        if objects or attributes:
+            items = [_renamed(item, objects, attributes) for item in items]
+    return list(items)
+
+
+def renames_in(difference: Difference) -> tuple[dict[str, str], dict[str, str]]:
+    """The new names that a difference gives to objects, and to attributes.
+
+    A sync takes back a rename by removing one attribute and adding another. The provenance shows
+    that the two are the same, and so it does when that sync is undone.
+    """
+    before, after = (
+        Provenance.from_json(settings.get("reading", {})).renames.today
+        for settings in (difference.old_settings, difference.new_settings)
+    )
+    removed, added = set(difference.removed_attributes), set(difference.added_attributes)
+    pairs = [*((today, given) for given, today in before.items()), *after.items()]
+    same = {old: new for old, new in pairs if old and new and old in removed and new in added}
+    return _reversible(difference.renamed_objects), _reversible(
+        same | difference.renamed_attributes
+    )
+
+
+def _reversible(renamed: Mapping[str, str]) -> dict[str, str]:
+    """An item may still hold a name that is gone, which must not come to mean something else."""
+    aside = {new: new + _REMOVED for new in renamed.values()}
+    return aside | {old + _REMOVED: old for old in renamed} | dict(renamed)
+
+
+def _renamed(item: KeptItem, objects: Mapping[str, str], attributes: Mapping[str, str]) -> KeptItem:
+    def spelt(names: Iterable[str], new: Mapping[str, str]) -> tuple[str, ...]:
+        return tuple(sorted({new.get(name, name) for name in names}))
+
+    lists = item.details.keys() & KINDS[item.kind].attribute_lists
+    return replace(
+        item,
+        attributes=spelt(item.attributes, attributes),
+        objects=spelt(item.objects, objects),
+        details={**item.details, **{it: spelt(item.details[it], attributes) for it in lists}},
+    )
