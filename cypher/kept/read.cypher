@@ -2,7 +2,9 @@
 // Parameters: name; kinds, a list; within, a list of attributes to read only the items that have
 //   no others, or null for all.
 // Result: node, its number; and item, its properties. They come in the order of their kind.
-MATCH (:ConceptLattice {name: $name})-[:KEEPS]->(k:KeptItem)
+MATCH (l:ConceptLattice {name: $name})
+UNWIND [(l)-[:KEEPS]->(k:KeptItem) | k] AS k
+WITH k
 WHERE k.kind IN $kinds AND ($within IS NULL OR all(a IN k.attributes WHERE a IN $within))
 WITH k ORDER BY k.kind, k.position
 RETURN id(k) AS node, properties(k) AS item

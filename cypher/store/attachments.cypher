@@ -39,7 +39,8 @@ CALL () {
   MATCH (n:LatticeRevision {historyKey: $historyKey}) WHERE n.number >= 0
   RETURN n, 'LatticeRevision' AS kind
   UNION ALL
-  MATCH (:ConceptLattice {historyKey: $historyKey})-[:KEEPS]->(n:KeptItem)
+  MATCH (l:ConceptLattice {historyKey: $historyKey})
+  UNWIND [(l)-[:KEEPS]->(k:KeptItem) | k] AS n
   RETURN n, 'KeptItem' AS kind
 }
 WITH n, kind,
