@@ -12,6 +12,8 @@ from manual import blocks
 from paths import ROOT
 
 from fcagraph import Context
+from fcagraph.core.consent import Consent
+from fcagraph.edits.kept import KeptItem
 from fcagraph.store import leases
 
 MODEL = ROOT / "docs/graph-model.md"
@@ -19,7 +21,10 @@ MODEL = ROOT / "docs/graph-model.md"
 
 @pytest.fixture
 def animals(store, name):
-    return store.load(name, Context.read(ROOT / "examples/animals.csv"))
+    stored = store.load(name, Context.read(ROOT / "examples/animals.csv"))
+    role = KeptItem("role", "flyer", ("flies",), ("duck",), {"fixed": True})
+    stored._keep("role", lambda *_: [role], Consent())
+    return stored
 
 
 @pytest.mark.parametrize(
@@ -53,7 +58,7 @@ def test_guide(guide, lattice, cli, store, graph, monkeypatch):
 
 
 def test_queries_of_the_model_page(animals, graph):
-    largest, above, by_id = (
+    largest, above, roles, by_id = (
         graph(text, name=animals.name) for language, text in blocks(MODEL) if language == "cypher"
     )
     assert [row[1] for row in largest] == [it.support for it in animals.concepts(limit=10)]
@@ -61,6 +66,7 @@ def test_queries_of_the_model_page(animals, graph):
     assert sorted(tuple(row[0]) for row in above) == sorted(
         it.intent for it in animals.concepts() if duck.issuperset(it.intent)
     )
+    assert roles == [["flyer", 1, 3]]
     assert by_id == [[3]]
 
 
@@ -72,7 +78,7 @@ def test_the_model_page_names_all_that_is_stored(animals, graph, store):
         cells = re.findall(r"^\| (`.*?) \|", section, re.MULTILINE)
         stored = graph(f"MATCH (n:{label}) WITH n LIMIT 500 UNWIND keys(n) AS k RETURN DISTINCT k")
         assert set(re.findall(r"\w+", " ".join(cells))) == {key for [key] in stored}, label
-    assert len(sections) == 6
+    assert len(sections) == 7
     indexes = graph("SHOW INDEXES YIELD name WHERE name STARTS WITH 'fcagraph_'")
     assert set(re.findall(r"fcagraph_\w+", page)) == {name for [name] in indexes}
 
