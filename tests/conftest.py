@@ -19,7 +19,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         # Some tests run twice, and ask for the store only when their parameter is "stored".
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        stored = any(isinstance(it, str) and it == "stored" for it in parameters)
+        parts = [part for it in parameters for part in (it if type(it) is tuple else [it])]
+        stored = any(isinstance(it, str) and it == "stored" for it in parts)
         if stored or "endpoint" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.neo4j)
 

@@ -2,7 +2,8 @@
 
     python tests/torture.py
 
-That makes 4 writers do 250 edits each, and then kills writers or the server 200 times.
+That makes 4 writers do 250 commits each, and then kills writers or the server 200 times. Half of
+the commits are batches. Afterwards, `at()` must show every revision as its writer left it.
 """
 
 import json
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from itertools import count, islice
 from pathlib import Path
 
@@ -29,7 +31,18 @@ def first_context():
 
 
 def script(writer):
-    """A writer's edits, each with the rows that the writer owns after it."""
+    """A writer's commits. Each is a list of edits, with the rows that the writer owns after it."""
+    rng, edits, before = random.Random(writer), single_edits(writer), {}
+    while True:
+        commit, rows = [], before
+        # A batch whose edits cancel each other would make no revision, so it goes on.
+        while rows == before:
+            more, states = zip(*islice(edits, rng.choice([1, 1, 2, 5])), strict=True)
+            commit, rows = [*commit, *more], states[-1]
+        yield commit, (before := rows)
+
+
+def single_edits(writer):
     rng, rows = random.Random(writer), {}
     for number in count():
         name, row = rng.choice(sorted(rows) or [""]), rng.sample(ATTRIBUTES, rng.randint(1, 7))
@@ -49,8 +62,11 @@ def write(name, writer, edits):
     """Print each revision once it is acknowledged."""
     with connect() as store:
         lattice = store[name]
-        for (method, *arguments), _ in islice(script(writer), edits):
-            print(getattr(lattice, method)(*arguments).revision, flush=True)
+        for commit, _ in islice(script(writer), edits):
+            with lattice.batch() if len(commit) > 1 else nullcontext() as batch:
+                for method, *arguments in commit:
+                    change = getattr(lattice, method)(*arguments)
+            print((batch.change if batch else change).revision, flush=True)
 
 
 class Writer:
@@ -67,12 +83,8 @@ class Writer:
             self.revisions += map(int, lines)
         return self.process.wait()
 
-    def landed(self, context):
-        """How many of its edits the context has: the acknowledged ones, and perhaps one more."""
-        own = {g: set(row) for g, row in context.rows() if g.startswith(f"{self.label}/")}
-        states = [{}, *(rows for _, rows in islice(script(self.label), len(self.revisions) + 1))]
-        assert own in states[-2:], f"{self.label} lost an acknowledged edit"
-        return len(self.revisions) + (own == states[-1])
+    def own_rows(self, context):
+        return {g: set(row) for g, row in context.rows() if g.startswith(f"{self.label}/")}
 
 
 def check(lattice, writers, revision_before):
@@ -80,10 +92,20 @@ def check(lattice, writers, revision_before):
     # A commit that a killed writer had sent may still be under way. A write waits for it.
     lattice.add_object("probe")
     lattice.undo()
-    context = lattice.context
-    revisions = [revision for writer in writers for revision in writer.revisions]
-    assert len(set(revisions)) == len(revisions)
-    assert lattice.revision == revision_before + sum(it.landed(context) for it in writers) + 2
+    probes = {it.number for it in lattice.log(object="probe")}
+    scripts = {writer: script(writer.label) for writer in writers}
+    rows, made = {writer: {} for writer in writers}, {writer: [] for writer in writers}
+    for revision in sorted(set(range(revision_before + 1, lattice.revision + 1)) - probes):
+        # Each revision is the whole of one writer's next commit, and nothing else.
+        context = lattice.at(revision).context
+        (writer,) = [it for it in writers if it.own_rows(context) != rows[it]]
+        rows[writer] = next(scripts[writer])[1]
+        assert writer.own_rows(context) == rows[writer]
+        made[writer].append(revision)
+    for writer in writers:
+        assert writer.own_rows(lattice.context) == rows[writer]
+        # A killed writer may have made one more revision than it could acknowledge.
+        assert writer.revisions in (made[writer], made[writer][:-1]), writer.label
     assert lattice.verify().differences == []
 
 
@@ -111,11 +133,11 @@ def kill_writers(lattice, environment, seed, writers=2):
 
 def kill_server(lattice, environment, seed):
     """The writer must restart the managed server, settle its commit, and go on."""
-    before, writer = lattice.revision, Writer(lattice.name, f"s{seed}", 40, environment)
+    before, writer = lattice.revision, Writer(lattice.name, f"s{seed}", 12, environment)
     writer.await_edit()
     time.sleep(random.Random(seed).uniform(0, 0.1))
     psutil.Process(Server().status().pid).kill()
-    assert writer.finish() == 0 and len(writer.revisions) == 40
+    assert writer.finish() == 0 and len(writer.revisions) == 12
     check(lattice, [writer], before)
 
 

@@ -160,8 +160,11 @@ class Store:
         parameters: Mapping[str, Any] | None = None,
         lattice: str | None = None,
         limit: int | None = None,
+        raw: bool = False,
     ) -> Results[dict[str, Any]]:
         """Run a query of your own. `lattice` binds that lattice's `$name` and `$key`.
+
+        Nodes, relationships and paths come as plain values, or with `raw` as the driver's objects.
 
         It runs in read mode, which stops it from changing the graph, and nothing more. LOAD CSV
         can still call any address, and the query can read all that your account can.
@@ -173,7 +176,7 @@ class Store:
         if lattice is not None:
             header = catalog.find(self._connection, lattice)
             values |= {"name": header.name, "key": header.key}
-        return Results(read_rows(self._connection, query, values, limit))
+        return Results(read_rows(self._connection, query, values, limit, raw))
 
     def read_context(self, query: str) -> Context:
         """A context from your own graph. Each row of the query has an object and an attribute."""

@@ -102,5 +102,5 @@ def cypher(
     Example: fcagraph cypher 'MATCH (l:ConceptLattice) RETURN l.name, l.concepts'
     """
     values, wanted = parse_parameters(parameters), output.fetched
-    rows = session.store.cypher(query, values, lattice, wanted)
+    rows = session.store.cypher(query, values, lattice, wanted, raw=True)
     print_rows(rows, output)

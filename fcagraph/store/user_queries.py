@@ -17,11 +17,12 @@ from fcagraph.store.connection import Connection
 
 
 def read_rows(
-    connection: Connection, query: str, parameters: Mapping[str, Any], limit: int | None
+    connection: Connection, query: str, parameters: Mapping[str, Any], limit: int | None, raw: bool
 ) -> list[dict[str, Any]]:
-    return connection.ask(
-        query, dict(parameters), lambda result: [it.data() for it in islice(result, limit)]
-    )
+    def rows(result: neo4j.Result) -> list[dict[str, Any]]:
+        return [dict(it.items()) if raw else it.data() for it in islice(result, limit)]
+
+    return connection.ask(query, dict(parameters), rows)
 
 
 def read_dataset(connection: Connection, query: str) -> Dataset:

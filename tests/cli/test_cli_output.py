@@ -13,8 +13,6 @@ import pytest
 import typer.core
 from paths import ANIMALS
 
-from fcagraph.cli.output import Output, print_rows
-
 # Each is printed as it is written here, so Cypher reads it back as the same value.
 VALUES = [
     ("duration", "P1M2DT3.000000004S"),
@@ -50,20 +48,19 @@ def test_a_value_prints_whole_in_every_form_and_at_any_depth(cli, kind, value, m
     assert cli(*run).out.splitlines()[1].split("  ") == cells
 
 
-def test_values_in_nodes_relationships_and_paths(cli, graph, name, capsys):
-    create = """CREATE p = (a:Note {test: $name, raw: $raw})
-        <-[r:CITES {after: [duration('P1D')]}]-(:Note {test: $name}) RETURN r, p"""
+def test_values_in_nodes_relationships_and_paths(cli, graph, name):
+    create = """CREATE (:Note {test: $name, raw: $raw})
+        <-[:CITES {after: [duration('P1D')]}]-(:Note {test: $name})"""
     first, second = {"test": name, "raw": "00ff"}, {"test": name}
     try:
-        [[relationship, path]] = graph(create, name=name, raw=b"\x00\xff")
-        query = "MATCH (a:Note {test: $name})<--() RETURN a, a.raw AS raw"
+        graph(create, name=name, raw=b"\x00\xff")
+        query = "MATCH p = (a:Note {test: $name})<-[r]-() RETURN a, a.raw AS raw, r, p"
         printed = cli("cypher", query, "--param", f"name={name}", "--json")
     finally:
         graph("MATCH (n:Note {test: $name}) DETACH DELETE n", name=name)
-    assert json.loads(printed.out) == [{"a": first, "raw": "00ff"}]
-    print_rows([{"r": relationship, "p": path}], Output(as_json=True))
     cites = [second, "CITES", first, {"after": ["P1D"]}]
-    assert json.loads(capsys.readouterr().out) == [{"r": cites, "p": [first, cites, second]}]
+    path = [first, cites, second]
+    assert json.loads(printed.out) == [{"a": first, "raw": "00ff", "r": cites, "p": path}]
 
 
 def test_a_table_hides_neither_a_small_number_nor_a_null_in_a_list(cli):

@@ -159,6 +159,8 @@ def test_only_an_address_from_the_environment_is_blamed_on_it(monkeypatch):
 
 @pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
 def test_a_failure_of_tls_names_its_cause(endpoint, tmp_path, monkeypatch, scheme):
+    if "+s" in endpoint.uri:
+        pytest.skip("This needs a server without TLS, to put its own in front.")
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
     files = "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate

@@ -38,6 +38,18 @@ def old(store, graph, name):
     return lambda ending: store[f"{name}-{ending}"]
 
 
+def test_every_old_revision_can_be_read(old):
+    people = old("people")
+    past = [people.at(number) for number in range(1, people.revision + 1)]
+    assert past[0].context == people.read(FILES / "people.csv")
+    assert past[-1].context == Context.read(FILES / "people.json")
+    assert past[0].diff(people).difference.renamed_attributes == {"team=a": "red team"}
+    for state in past:
+        assert list(state) == list(Lattice.build(state.context, order=state.definition.pinned))
+        people.revert(state.revision)
+        assert people.context == state.context and people.verify()
+
+
 def test_scales_renames_and_history(old, store, graph, tmp_path):
     people, backup = old("people"), json.loads((FILES / "people.json").read_text())
     assert people.verify() and people.context == Context.read(FILES / "people.json")

@@ -1,5 +1,6 @@
 """Loading, reading, verifying and dropping, against a real Neo4j."""
 
+import re
 import socket
 
 import pytest
@@ -184,7 +185,7 @@ def test_a_context_from_the_users_graph(store, name, graph):
 
 def test_failures_name_their_cause(store, endpoint, name):
     with pytest.raises(
-        UnknownNameError, match=f"no lattice '{name}' in database .+ {endpoint.uri}"
+        UnknownNameError, match=f"no lattice '{name}' in database .+ {re.escape(endpoint.uri)}"
     ):
         store[name]
     with pytest.raises(StoreError, match="NEO4J_PASSWORD"):

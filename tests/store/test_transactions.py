@@ -238,7 +238,7 @@ def test_ctrl_c_ends_the_wait_for_another_writer(store, name, graph):
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, StoreError])
 def test_a_sweep_that_is_cut_short_says_that_the_write_stands(
-    store, name, monkeypatch, caplog, fault
+    store, graph, name, monkeypatch, caplog, fault
 ):
     def sweep(connection, key, progress):
         whole_sweep(connection, key, progress)
@@ -254,6 +254,7 @@ def test_a_sweep_that_is_cut_short_says_that_the_write_stands(
     with suppress(KeyboardInterrupt):
         store.drop(name)
     assert f"{name!r} was dropped" in caplog.text
+    graph("MATCH (lease:LatticeLease) DELETE lease")  # Their nodes are gone, but they last minutes.
 
 
 @pytest.mark.neo4j
