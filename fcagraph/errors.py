@@ -1,5 +1,10 @@
 """Expected failures. Each message names the cause and, where there is one, the next step."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fcagraph.core.text import counted
 from fcagraph.core.wording import either, option
 
 
@@ -9,6 +14,32 @@ class FcaGraphError(Exception):
 
 class InputError(FcaGraphError, ValueError):
     """A file, name or option that cannot be used as given."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One way to read a file, which has been tried on it."""
+
+    options: list[str]  # the words to add to a command line
+    keywords: dict[str, Any]  # the same, for `Context.read`
+    description: str
+    objects: int
+    attributes: int
+    incidences: int
+    preview: tuple[str, ...]  # the first objects, each with its attributes
+
+    @property
+    def counts(self) -> str:
+        sizes = counted(self.objects, "object"), counted(self.attributes, "attribute")
+        return f"{', '.join(sizes)}, {counted(self.incidences, 'cross', 'crosses')}."
+
+
+class AmbiguousError(InputError):
+    """A file that can be read in several ways. The `candidates` come best first."""
+
+    def __init__(self, message: str, candidates: Sequence[Candidate] = ()) -> None:
+        super().__init__(message)
+        self.candidates = list(candidates)
 
 
 class UnknownNameError(FcaGraphError, LookupError):

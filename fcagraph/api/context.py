@@ -35,12 +35,15 @@ class ReadOptions(TypedDict, total=False):
     as_: str
     id_column: str | int
     header: bool
+    header_rows: int
+    skip: int
     columns: Columns
     drop: Columns
     sheet: str | int
     encoding: str
     delimiter: str
-    object: str | int
+    quote: str
+    object: Columns
     attribute: Columns
     split: PerColumn
     scale: PerColumn
@@ -48,6 +51,7 @@ class ReadOptions(TypedDict, total=False):
     missing: str | Iterable[str]
     decimal: str
     date_format: str
+    recipe: "FilePath"
 
 
 class Context:
@@ -68,7 +72,8 @@ class Context:
             raise InputError(
                 f"Context() takes a dictionary of each object's attributes, not a "
                 f"{type(rows).__name__}. Call Context.read for a file, Context.from_frame for a "
-                "frame, Context.from_pairs for pairs, or Context.from_array for an array."
+                "frame, Context.from_pairs for pairs, Context.from_baskets for lists of items, or "
+                "Context.from_array for an array."
             )
         self._dataset = Dataset(CrossTable.of(rows, attributes))
 
@@ -80,12 +85,15 @@ class Context:
         as_: str | None = None,
         id_column: str | int | None = None,
         header: bool | None = None,
+        header_rows: int | None = None,
+        skip: int | None = None,
         columns: Columns | None = None,
         drop: Columns | None = None,
         sheet: str | int | None = None,
         encoding: str | None = None,
         delimiter: str | None = None,
-        object: str | int | None = None,
+        quote: str | None = None,
+        object: Columns | None = None,
         attribute: Columns | None = None,
         split: PerColumn | None = None,
         scale: PerColumn | None = None,
@@ -93,9 +101,13 @@ class Context:
         missing: str | Iterable[str] | None = None,
         decimal: str | None = None,
         date_format: str | None = None,
+        recipe: "FilePath | None" = None,
         like: Mapping[str, Any] | None = None,
     ) -> Self:
         """Read a path, `-` for standard input, or an open file, in any format of docs/files.md.
+
+        If the file can be read in several ways, this raises AmbiguousError. Each of its
+        `candidates` has the `keywords` that choose it.
 
         Parameters
         ----------
@@ -103,14 +115,16 @@ class Context:
             The format or shape, such as `"table"`, `"pairs"` or `"baskets"`.
         id_column
             The column that names the objects, or `"none"` to number them.
-        header
-            Whether the first row names the columns.
+        header, header_rows
+            Whether the first row names the columns, or how many rows do.
+        skip
+            How many lines to pass over at the top.
         columns, drop
             Read only these columns, or leave these out.
-        sheet, encoding, delimiter
-            A workbook's sheet, a text's encoding, and the separator of its cells.
+        sheet, encoding, delimiter, quote
+            A workbook's sheet, a text's encoding, and what separates and what quotes its cells.
         object, attribute
-            In pairs, the column of the objects, and the columns that make up an attribute.
+            In pairs, the columns that make up an object, and those that make up an attribute.
         split
             Columns whose cells are lists such as `a;b;c`, each perhaps with its separator.
         scale
@@ -121,6 +135,8 @@ class Context:
             The spellings of a missing value.
         decimal, date_format
             How numbers and dates are written, where the file leaves that open.
+        recipe
+            A TOML file of these options, as `save_recipe` writes it. Keywords override it.
         like
             An earlier context's `reading`, to treat this file as that one was treated.
         """
@@ -142,7 +158,7 @@ class Context:
         id_column: str | int | None = None,
         columns: Columns | None = None,
         drop: Columns | None = None,
-        object: str | int | None = None,
+        object: Columns | None = None,
         attribute: Columns | None = None,
         split: PerColumn | None = None,
         scale: PerColumn | None = None,
@@ -166,6 +182,13 @@ class Context:
         from fcagraph.formats.pairs import from_pairs
 
         return cls._of(Dataset.of(from_pairs(pairs)))
+
+    @classmethod
+    def from_baskets(cls, baskets: Iterable[Iterable[Any]]) -> Self:
+        """Take a list of items for each object. The objects are numbered from 1."""
+        from fcagraph.formats.pairs import from_baskets
+
+        return cls._of(Dataset.of(from_baskets(baskets)))
 
     @classmethod
     def from_array(
@@ -309,12 +332,18 @@ class Context:
 
         write(path, self._table, self._dataset.provenance, None, yes)
 
+    def save_recipe(self, path: "FilePath", *, yes: bool = False) -> None:
+        """Save how the source was read as a TOML file of options, which `recipe=` takes."""
+        from fcagraph.formats.options import save_recipe
+
+        save_recipe(path, self._dataset.provenance.recipe, yes)
+
     def to_pandas(self, sparse: bool = False) -> Any:
         """A frame of true and false, indexed by object. A large context needs `sparse=True`."""
         from fcagraph.formats.frames import boolean_frame
 
         table = self._table
-        record = Record(table.objects, table.attributes, table.cross_objects, table.crosses, {})
+        record = Record(table.objects, table.attributes, table.cross_objects, table.crosses)
         return boolean_frame(record, sparse)
 
     def __eq__(self, other: object) -> bool:

@@ -1,16 +1,21 @@
 """Commands on files, which need no server."""
 
 from itertools import islice
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from fcagraph.cli.common_options import Yes
 from fcagraph.cli.output import Json, print_json, print_rows, say
 from fcagraph.cli.read_options import with_reading_options
 from fcagraph.core.reporting import log
-from fcagraph.core.text import counted
+from fcagraph.core.text import counted, some_names
+from fcagraph.errors import AmbiguousError
 
 app = typer.Typer()
+
+_CANDIDATE = ("options", "description", "objects", "attributes", "incidences")
 
 
 @app.command()
@@ -19,6 +24,10 @@ def inspect(
     file: Annotated[str, typer.Argument(help="The file to read, or - for standard input.")],
     reading: dict[str, Any],
     limit: Annotated[int, typer.Option(min=0, help="Objects to preview, 0 for all.")] = 10,
+    save_recipe: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save this reading as TOML, for --recipe.")
+    ] = None,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Show how a file would be read, with a preview. Needs no server.
@@ -31,8 +40,19 @@ def inspect(
     log.disabled = True
     try:
         context = Context.read(file, **reading)
+    except AmbiguousError as error:
+        if not as_json or save_recipe:
+            raise
+        candidates = [{key: getattr(it, key) for key in _CANDIDATE} for it in error.candidates]
+        unread = dict.fromkeys(("objects", "attributes", "incidences", "reading"))
+        empty = dict.fromkeys(("notices", "attribute_names", "preview"), ())
+        description = str(error).partition("\n")[0]
+        print_json({"description": description, **unread, **empty, "candidates": candidates})
+        return
     finally:
         log.disabled = False
+    if save_recipe:
+        context.save_recipe(save_recipe, yes=yes)
     preview = list(islice(context.rows(), limit or None))
     if as_json:
         print_json(
@@ -45,6 +65,7 @@ def inspect(
                 "attribute_names": context.attributes,
                 "preview": [{"object": name, "attributes": row} for name, row in preview],
                 "reading": context.reading,
+                "candidates": [],
             }
         )
         return
@@ -70,5 +91,5 @@ def _some(names: tuple[str, ...], width: int | None) -> str:
     for count, name in enumerate(names):
         length += len(name) + 2
         if count and width and length > width:
-            return f"{', '.join(names[:count])} and {len(names) - count:,} more"
+            return some_names(names, count)
     return ", ".join(names)

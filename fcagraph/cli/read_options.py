@@ -1,5 +1,7 @@
 """The options that say how to read a file, for every command that reads one."""
 
+import shlex
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
@@ -7,6 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from fcagraph.cli.common_options import add_options
+from fcagraph.cli.output import notice
+from fcagraph.errors import AmbiguousError
 
 
 def _option(kind: Any, flag: str, metavar: str | None, text: str) -> Any:
@@ -17,18 +21,28 @@ def _option(kind: Any, flag: str, metavar: str | None, text: str) -> Any:
 
 _OPTIONS = {
     "as_": _option(
-        str, "--as", "SHAPE", "table, cross, pairs, baskets, fimi, cxt, cex, slf, oal or json."
+        str,
+        "--as",
+        "SHAPE",
+        "table, cross, pairs, baskets, fimi, cxt, cex, slf, oal, json or arff.",
     ),
     "id_column": _option(
         str, "--id-column", "COLUMN", "The column that names the objects, or none to number them."
     ),
     "header": _option(bool, "--header/--no-header", None, "Whether row 1 names the columns."),
+    "header_rows": _option(int, "--header-rows", "N", "How many rows name the columns."),
+    "skip": _option(int, "--skip", "N", "Pass over this many lines at the top."),
     "columns": _option(list[str], "--columns", "COLUMN,...", "Read only these columns."),
     "drop": _option(list[str], "--drop", "COLUMN,...", "Leave these columns out."),
     "sheet": _option(str, "--sheet", "NAME", "A workbook's sheet, by name or number."),
     "encoding": _option(str, "--encoding", "NAME", "The text encoding, such as cp1251."),
-    "delimiter": _option(str, "--delimiter", "CHAR", "The separator of cells; also tab or space."),
-    "object": _option(str, "--object", "COLUMN", "In pairs, the column of the objects."),
+    "delimiter": _option(str, "--delimiter", "SEP", "The separator of cells; also tab or space."),
+    "quote": _option(
+        str, "--quote", "CHAR", "What quotes a cell, or none if quotes are only text."
+    ),
+    "object": _option(
+        list[str], "--object", "COLUMN,...", "In pairs, the columns that make up an object."
+    ),
     "attribute": _option(
         list[str], "--attribute", "COLUMN,...", "In pairs, the columns that make up an attribute."
     ),
@@ -39,7 +53,7 @@ _OPTIONS = {
         list[str],
         "--scale",
         "COLUMN=KIND",
-        "nominal, boolean, ordinal, interordinal or bins, as in age=bins:18,65 or "
+        "nominal, boolean, nonzero, ordinal, interordinal or bins, as in age=bins:18,65 or "
         "size=ordinal:S,M,L. The column * is all. Repeat it for each column.",
     ),
     "negate": _option(bool, "--negate", None, "Add the opposite of each true/false column."),
@@ -48,6 +62,9 @@ _OPTIONS = {
     ),
     "decimal": _option(str, "--decimal", "MARK", "The decimal mark, where 1,234 leaves it open."),
     "date_format": _option(str, "--date-format", "FORMAT", "How dates are written: %d/%m/%Y."),
+    "recipe": _option(
+        str, "--recipe", "FILE", "A TOML file of these options, as inspect saves it."
+    ),
 }
 
 
@@ -61,8 +78,31 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(**arguments: Any) -> None:
         given = {name: arguments.pop(f"reading_{name}", None) for name in _OPTIONS}
         reading = {name: value for name, value in given.items() if value not in (None, [])}
-        command(**arguments, reading=reading)
+        try:
+            command(**arguments, reading=reading)
+        except AmbiguousError as error:
+            if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+                raise
+            # Nothing has been stored, so the command can simply run again.
+            command(**arguments, reading=_with_answer(reading, error))
 
     options = {f"reading_{name}": option for name, option in _OPTIONS.items()}
     add_options(wrapper, command, "reading", options)
     return wrapper
+
+
+def _with_answer(reading: dict[str, Any], error: AmbiguousError) -> dict[str, Any]:
+    """Show the ways to read the file, and add the options of the one that the user picks."""
+    notice(str(error))
+    answers = {str(number): it for number, it in enumerate(error.candidates, 1)}
+    answer = ""
+    while answer not in answers:
+        answer = typer.prompt(f"Which one, from 1 to {len(answers)}", err=True).strip()
+    notice(f"Next time, add {shlex.join(answers[answer].options)}")
+    chosen = answers[answer].keywords
+    lists = {
+        it: reading[it] + chosen[it]
+        for it in ("drop", "scale", "split")
+        if it in reading and it in chosen
+    }
+    return reading | chosen | lists

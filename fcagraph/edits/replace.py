@@ -13,6 +13,7 @@ from fcagraph.edits.history import Entry, Head, Marks
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.entry import read_file
+from fcagraph.formats.recipe import Recipe
 from fcagraph.formats.source import Readable, open_source, source_name
 from fcagraph.lattice.definition import Definition
 
@@ -78,9 +79,9 @@ def _read(
             source.seek(0)
         return read_file(source, {**options, **more})
 
-    earlier = old.provenance.to_json()
+    earlier = old.provenance.recipe
     try:
-        loaded = attempt(like=earlier)
+        loaded = attempt(like=old.provenance)
         if _fits(loaded, old) and not _exposed(loaded, earlier, options):
             return loaded, True
         misfit = "It shares few attributes with the lattice."
@@ -97,7 +98,7 @@ def _listed(option: str | Iterable[str] | None) -> list[str]:
     return [option] if isinstance(option, str) else list(map(str, option or ()))
 
 
-def _exposed(new: Dataset, earlier: Mapping[str, Any], options: Mapping[str, Any]) -> list[str]:
+def _exposed(new: Dataset, earlier: Recipe, options: Mapping[str, Any]) -> list[str]:
     """The columns that were left out before, and that would now be stored though nobody asked.
 
     A column may have been left out because it is secret, so it stays out even if the rest of the
@@ -105,28 +106,22 @@ def _exposed(new: Dataset, earlier: Mapping[str, Any], options: Mapping[str, Any
     """
     if new.settings:
         return []  # A backup is restored as it is.
-    reading, left_out = (
-        new.provenance.recipe,
-        {*earlier.get("left_out", ()), *earlier.get("drop", ())},
-    )
-    if "object" in earlier:
-        left_out |= set(earlier["columns"]) - {earlier["object"], *earlier["attribute"]}
-    unwanted = set(map(str.casefold, left_out))
+    unwanted = set(map(str.casefold, earlier.unread))
     for key in ("columns", "scale", "split", "id_column", "object", "attribute"):
         for entry in _listed(options.get(key)):
             unwanted -= {entry.partition("=")[0].casefold(), *entry.casefold().split(",")}
-    stored = [*reading.get("scales", new.context.attributes), reading.get("id_column") or ""]
+    recipe = new.provenance.recipe
+    stored = [*(recipe.scales or new.context.attributes), recipe.id_column or ""]
     return [name for name in stored if name.casefold() in unwanted]
 
 
 def _fits(dataset: Dataset, earlier: Definition) -> bool:
     """Whether this is another version of the same data: with its columns, or most attributes."""
     recipe, new, old = earlier.provenance.recipe, dataset.context, earlier.context
-    columns = set(recipe.get("scales", ()))
     if (
-        recipe.get("header")
-        and columns
-        and columns <= set(dataset.provenance.recipe.get("scales", ()))
+        recipe.header
+        and recipe.scales
+        and set(recipe.scales) <= set(dataset.provenance.recipe.scales)
     ):
         return True
     shared = len(new.attribute_numbers.keys() & old.attributes)

@@ -16,6 +16,7 @@ from fcagraph.edits.transition import replay
 from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.naming import base_name, unique_name
 from fcagraph.formats.provenance import Provenance, Renames, RowNames
+from fcagraph.formats.recipe import TABLES
 from fcagraph.lattice.definition import Definition
 
 # Losing more than this share of the objects or crosses looks like a truncated export.
@@ -47,11 +48,11 @@ def _next_provenance(old: Provenance, new: Provenance) -> Provenance:
     """A source that needed no scaling, such as an export, says nothing of how to read the next."""
 
     def is_scaled(it: Provenance) -> bool:
-        return "scales" in it.recipe or it.cypher is not None
+        return it.recipe.shape in TABLES or it.cypher is not None
 
     unscaled = is_scaled(old) and not is_scaled(new)
     # An export to a spreadsheet has scales, but they only take each column as it is.
-    exported = new.recipe.get("shape") == "cross" and old and old.recipe.get("shape") != "cross"
+    exported = new.recipe.shape == "cross" and old and old.recipe.shape != "cross"
     if not new or unscaled or exported or new.repeats_query_of(old):
         return replace(old, renames=Renames())
     return new

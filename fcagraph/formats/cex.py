@@ -3,23 +3,29 @@
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers.expat import ErrorString, ExpatError
 
+from fcagraph.core.quoting import quoted
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_ROWS, check_limit
 from fcagraph.formats.markup import parse_xml
 from fcagraph.formats.options import Options
-from fcagraph.formats.record import Record, Report, at, from_lists, quoted
+from fcagraph.formats.record import Record, Report, at, from_lists
 
 
 def read_cex(text: str, options: Options, report: Report) -> Record:
     contexts = _parse(text).findall("Contexts/Context")
     if not contexts:
         raise InputError("It is XML, but holds no ConExp context.")
-    wanted = options.sheet or (options.like.get("shape") == "cex" and options.like.get("sheet"))
+    wanted = options.sheet or (options.like.sheet if options.like.shape == "cex" else None)
     numbers = [str(number) for number in range(1, len(contexts) + 1)]
     if wanted and wanted not in numbers:
-        raise InputError(f"--sheet takes the number of a context, from 1 to {len(contexts)}.")
+        raise InputError(
+            f"{option('sheet')} takes the number of a context, from 1 to {len(contexts)}."
+        )
     if not wanted and len(contexts) > 1:
-        report.notice(f"Read the first of {len(contexts)} contexts. --sheet N chooses another.")
+        report.notice(
+            f"Read the first of {len(contexts)} contexts. {option('sheet', 2)} chooses another."
+        )
     context = contexts[numbers.index(wanted or "1")]
     attributes, objects = context.findall("Attributes/Attribute"), context.findall("Objects/Object")
     columns = {attribute.get("Identifier"): number for number, attribute in enumerate(attributes)}
@@ -41,8 +47,7 @@ def read_cex(text: str, options: Options, report: Report) -> Record:
         lists,
         "cex",
     )
-    record.reading |= {"sheet": wanted} if wanted else {}
-    return record
+    return record.noting(sheet=wanted)
 
 
 def _names(elements: list[Element]) -> list[str]:

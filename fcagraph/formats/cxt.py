@@ -6,10 +6,14 @@ from operator import itemgetter
 
 import numpy as np
 
+from fcagraph.core.quoting import quoted
 from fcagraph.core.text import counted
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_CELLS, MAX_ROW_LENGTH, MAX_ROWS, check_limit
-from fcagraph.formats.record import Numbers, Record, Report, at, quoted
+from fcagraph.formats.provenance import Provenance
+from fcagraph.formats.recipe import Recipe
+from fcagraph.formats.record import Numbers, Record, Report, at
 from fcagraph.formats.source import each_line
 
 Line = tuple[int, str]
@@ -36,7 +40,7 @@ def read_cxt(text: str, report: Report) -> Record:
     if not lines or lines[0][1].upper() != "B":
         raise at(
             lines[0][0] if lines else 1,
-            "A Burmeister file starts with a line B. For another format, use --as.",
+            f"A Burmeister file starts with a line B. For another format, use {option('as_')}.",
         )
     # The title may be absent, or itself a number: then the counts are the pair that fits the file.
     starts = [
@@ -58,7 +62,7 @@ def read_cxt(text: str, report: Report) -> Record:
     report.shape = "a Burmeister context"
     objects = report.distinct("object", names[:height])
     attributes = report.distinct("attribute", names[height:])
-    return Record(objects, attributes, rows, columns, {"shape": "cxt", "named": True})
+    return Record(objects, attributes, rows, columns, Provenance.of(Recipe("cxt")))
 
 
 def _size(lines: list[Line], start: int) -> int:

@@ -25,8 +25,7 @@ class Dataset:
         context = CrossTable.from_crosses(
             record.objects, record.attributes, record.rows, record.columns
         )
-        saved = record.reading.pop("settings", None)
-        dataset = cls(context, Provenance.from_json(record.reading), saved and Settings(**saved))
+        dataset = cls(context, record.provenance, record.settings)
         if report is None:
             return dataset
         if not context.incidences:

@@ -4,86 +4,152 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain
-from typing import Any
+from dataclasses import replace
+from itertools import chain, islice
 
-from clevercsv import Sniffer
+from clevercsv.consistency import ConsistencyDetector
+from clevercsv.dialect import SimpleDialect
 
+from fcagraph.core.wording import option
 from fcagraph.formats.grid import CORNER, Grid
 from fcagraph.formats.limits import MAX_CELLS, MAX_ROW_LENGTH, check_limit
+from fcagraph.formats.options import Options
 from fcagraph.formats.record import at
 from fcagraph.formats.source import count_lines, each_line, line_blocks, split_lines
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
-# Excel's hint, and the corner of our own exports: either way the file names its separator.
+# Excel's hint and the corner of our own exports both name the file's separator.
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _OWN = re.compile(rf'"?{re.escape(CORNER)}"?([,;\t|]|(?=[\r\n]|\Z))')
-
-
-def _start(text: str) -> str:
-    """The start of the text, after any `# comments`."""
-    start = text.lstrip("\r\n")[:100_000]
-    return re.sub(r"\A(# [^\r\n]*[\r\n]+)+", "", start) or start
+_COMMENTS = re.compile(r"\A(?:(?:#|%|//|@[A-Z_]+\b)[^\r\n]*[\r\n]+)+")
+_QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
+_LONG_SEPARATOR = re.compile(r"(?<![:|~^])[:|~^]{2,3}(?![:|~^])")
+_SPACED_NUMBERS = re.compile(r" *(?:[-+.\d]+ +){2}[-+.\d]")
+# SPMF follows the items with their utilities, or ends each step of a sequence with -1.
+_UTILITIES = re.compile(r"(?m):[-\d.]+:[-\d. ]+(?=\r|$)")
+_SEQUENCE = re.compile(r" -[12]\b")
 
 
 def sample_lines(text: str) -> list[str]:
-    """The first lines that are not blank, enough to tell a file's form."""
-    lines = split_lines(_start(text))
-    return [line[:1000] for line in lines[:200] if line.strip()][:40]
+    """The first lines that are neither blank nor comments, enough to tell a file's form."""
+    start = text.lstrip("\r\n")[:500_000]
+    start = (_COMMENTS.sub("", start) or start)[:30_000]
+    return [line[:1000] for line in split_lines(start)[:200] if line.strip()][:40]
 
 
-def find_dialect(text: str, given: str | None, earlier: str | None) -> dict[str, Any]:
-    """The arguments for `csv.reader`. The delimiter is None if the text holds no separator."""
-    if own := _OWN.match(text):
-        return {"delimiter": given or own[1] or ",", "skipinitialspace": False}
+def read_cells(text: str, suffix: str, options: Options) -> tuple[Grid, str]:
+    """The grid and its separator."""
+    if skip := options.draft.skip:
+        # Blank lines take the place of the skipped ones, so that the others keep their numbers.
+        ends = [end.end() for end in islice(re.finditer(r"\r\n?|\n|\Z", text), skip)]
+        text = "\n" * len(ends) + text[ends[-1] :]
+    own, hint = _OWN.match(text), _HINT.match(text)
+    text = text[hint.end() :] if hint else text
     lines = sample_lines(text)
-    sample = "\n".join(line.rstrip(" ") for line in lines).replace("\0", "")
-    marks = dict.fromkeys(",;\t|" + (earlier or "").strip())
-    present = [mark for mark in marks if mark in sample]
-    # The first rows of baskets may all have a single item.
-    present = present or [mark for mark in ",;" if mark in _start(text)]
-    if hint := _HINT.match(text):
-        given = given or hint[1]
-    if [earlier] == [mark for mark in present if all(mark in line for line in lines)]:
-        given = given or earlier
-    present = [given] if given else sorted(present, key=sample.count, reverse=True)
-    dialect: dict[str, Any] = {"delimiter": next(iter(present), None), "skipinitialspace": True}
-    if present and (found := Sniffer().sniff(sample[:8000], delimiters=present)):
-        dialect["delimiter"] = found.delimiter if found.delimiter in present else present[0]
-        if found.quotechar == "'" != dialect["delimiter"]:
-            dialect["quotechar"] = "'"
-        elif not found.quotechar and '"' in sample and dialect["delimiter"] == "\t":
-            dialect["quoting"] = csv.QUOTE_NONE
-        if found.escapechar == "\\" != dialect["delimiter"] and '\\"' in sample:
-            dialect["escapechar"] = "\\"
-    return dialect
+    numeric = not "".join(lines).strip("0123456789 \t,;")
+    items = options.shape == "fimi" or (numeric and suffix in (".dat", ".fimi"))
+    delimiter = options.delimiter or (own and (own[1] or ",")) or (hint and hint[1])
+    if not delimiter:
+        delimiter = _separator(text, lines, suffix, options)
+        delimiter = " " if items and delimiter == "\t" else delimiter
+    spaced, quote = delimiter == " ", options.quote or options.like.quote
+    if spaced and lines and all(map(_UTILITIES.search, lines[:-1] or lines)):
+        text = _UTILITIES.sub("", text)
+    elif spaced and lines and all(line.rstrip().endswith(" -1 -2") for line in lines[:3]):
+        text = _SEQUENCE.sub("", text)
+    if spaced and (quote == "none" or '"' not in "".join(lines)) and quote != "'":
+        rows = each_line(text)
+        _check_cells(text, " \t")
+        grid = Grid.of(enumerate(map(str.split, rows), 1))
+    else:
+        text, mark = (text.replace("\t", " ") if spaced else text), delimiter
+        if len(delimiter) > 1:
+            text, mark = text.replace(delimiter, "\x1f"), "\x1f"
+        grid = _read_csv(text, _dialect(text, mark, quote), padded=not own)
+    phrases = any(re.search(r"[^\W\d] \w", line) for line in lines[1:])
+    aligned = spaced and phrases and all("  " in line.strip() for line in lines[1:])
+    return replace(grid, spaced=spaced or items, aligned=aligned), delimiter
 
 
-def read_delimited(text: str, dialect: dict[str, Any]) -> Grid:
-    delimiter = dialect["delimiter"]
-    if hint := _HINT.match(text):
-        text = text[hint.end() :]
-    blocks = line_blocks(text)
+def _separator(text: str, lines: list[str], suffix: str, options: Options) -> str:
+    """Of the separators that stand outside of quotes, CleverCSV picks the one that fits best."""
+    sample, earlier = "\n".join(lines)[:8000].replace("\0", ""), options.like.delimiter
+    bare = _QUOTED.sub("q", sample).split("\n")
+    marks = dict.fromkeys([*filter(str.strip, [earlier or ""]), *",;\t|"])
+    everywhere = [mark for mark in marks if all(mark in line for line in bare)]
+    long = _LONG_SEPARATOR.search(bare[0])
+    if long and all(long[0] in line for line in bare):
+        # Two bars are an empty cell if single bars separate other cells.
+        doubled = not long[0].strip("|") and "|" in sample.replace(long[0], "")
+        first = set(everywhere) <= {long[0], *long[0]} or bare[0][: long.start()].isdecimal()
+        if first and not doubled and (earlier in (None, long[0]) or earlier not in sample):
+            return str(long[0])
+    if everywhere == [earlier]:
+        return str(earlier)
+    if all(map(_SPACED_NUMBERS.match, bare)) and len({len(it.split()) for it in bare}) == 1:
+        return " "
+    # The first rows of baskets may all have a single item, so later ones are looked at too.
+    further = _QUOTED.sub("q", _COMMENTS.sub("", text.lstrip()[:100_000]))
+    present = [it for it in marks if len(it) == 1 and any(it in line for line in bare)]
+    present = present or [mark for mark in ",;" if mark in further]
+    if len(present) > 1:
+        dialects = [_dialect(sample, mark, options.quote) for mark in present]
+        scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
+        return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+    if present or (earlier and options.shape):
+        return present[0] if present else earlier or ","
+    # Nothing but spaces is left. In a CSV file, "New York" is one cell.
+    spaced = [" " in line.strip() for line in bare]
+    numbers = any(spaced) and not sample.strip("0123456789 \n")
+    words = suffix not in (".csv", ".tsv") or (spaced[0] and spaced[-1])
+    return " " if numbers or (words and ('"' not in sample or any(spaced))) else ","
+
+
+def _dialect(text: str, delimiter: str, quote: str | None) -> SimpleDialect:
+    """Standard quoting, unless the text has something that standard CSV cannot have."""
+    mark, escape = re.escape(delimiter), ""
+    if '"' in text:
+        if re.search(rf'\\"[^"{mark}\r\n]', text):
+            escape = "\\" * (delimiter != "\\")
+        elif not quote and re.search(
+            rf'"(?<![^{mark}\r\n]")[^"{mark}\r\n]+" *+[^"{mark}\r\n]', text
+        ):
+            quote = "none" if delimiter != " " else None
+    elif not quote and "'" in text[:1000] and delimiter != "'":
+        wrapped = re.compile(rf"(^|{mark}) *'[^']*' *({mark}|$)")
+        quote = "'" if all(map(wrapped.search, sample_lines(text)[1:] or [""])) else None
+    return SimpleDialect(delimiter, "" if quote == "none" else quote or '"', escape)
+
+
+def _read_csv(text: str, dialect: SimpleDialect, padded: bool) -> Grid:
+    delimiter, blocks, line = str(dialect.delimiter), line_blocks(text), 1
     _check_cells(text, delimiter)
-    padded = dialect["skipinitialspace"] and delimiter != " " and '" ' in text
-    # Padding after a closing quote, which a strict reader refuses.
-    padding = r'(?m)((?:^|{0}) *"[^"\r\n]+") +(?={0}|\r|$)'.format(re.escape(delimiter))
-    line = 1
+    # A strict reader refuses spaces after a closing quote, so they are taken out first.
+    padding = r'(?m)((?:^|{0}) *"[^"{0}\r\n][^"\r\n]*") +(?={0}|\r|$)'.format(re.escape(delimiter))
+    trim = padded and delimiter != " " and '" ' in text
 
     def files() -> Iterator[io.StringIO]:
         # Quoted line breaks let a row go on from block to block.
         length = 0
         for block in blocks:
             first, part = line, text[block]
-            yield io.StringIO(re.sub(padding, r"\1", part) if padded else part, newline="")
+            yield io.StringIO(re.sub(padding, r"\1", part) if trim else part, newline="")
             length = length + len(part) if line == first else 0
             check_limit(length, MAX_ROW_LENGTH, "characters in a row")
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         nonlocal line
-        # Strict, because otherwise a stray quote swallows the rows after it without a word.
-        reader = csv.reader(chain.from_iterable(files()), strict=True, **dialect)
+        # Unless the reader is strict, a stray quote swallows the rows after it without a word.
+        reader = csv.reader(
+            chain.from_iterable(files()),
+            delimiter=delimiter,
+            quotechar=dialect.quotechar or None,
+            quoting=csv.QUOTE_MINIMAL if dialect.quotechar else csv.QUOTE_NONE,
+            escapechar=dialect.escapechar or None,
+            skipinitialspace=padded,
+            strict=True,
+        )
         try:
             for row in reader:
                 yield line, row
@@ -91,18 +157,11 @@ def read_delimited(text: str, dialect: dict[str, Any]) -> Grid:
         except csv.Error as error:
             raise at(
                 line,
-                f"A quote is unclosed or misplaced, or a cell is too long ({error}). "
-                "Quote the whole cell and double the quotes in it, or name the --delimiter.",
+                f"A quote is unclosed or misplaced, or a cell is too long ({error}). Mend it, or "
+                f"use {option('quote', 'none')} if quotes are only text.",
             ) from None
 
     return Grid.of(rows())
-
-
-def read_words(text: str) -> Grid:
-    """Cells separated by any run of white space."""
-    lines = each_line(text)
-    _check_cells(text, " \t")
-    return Grid.of(enumerate(map(str.split, lines), 1))
 
 
 def _check_cells(text: str, separators: str) -> None:

@@ -1,16 +1,18 @@
 """JSON: our own document, and those of `concepts`, conexp-clj and FCApy."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from fcagraph.context.cross_table import CrossTable
 from fcagraph.context.settings import Settings
+from fcagraph.core.quoting import quoted
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_NESTING, check_limit
 from fcagraph.formats.pairs import from_pairs
-from fcagraph.formats.provenance import Provenance
-from fcagraph.formats.record import Record, Report, at, from_lists, quoted
-from fcagraph.formats.stored import check_reading, check_settings
+from fcagraph.formats.provenance import Provenance, parsed
+from fcagraph.formats.record import Record, Report, at, from_lists
 
 VERSION = 1
 
@@ -38,7 +40,7 @@ def read_json(text: str, report: Report) -> Record:
             return _own(document, report)
         case {"objects": objects, "properties": attributes, "context": lists}:
             report.shape = "JSON of the concepts library"
-            return _numbered(objects, attributes, lists, report)
+            return _numbered(objects, attributes, _from_marks(lists, _names(attributes)), report)
         case [{"ObjNames": objects, "Params": {"AttrNames": attributes}}, {"Data": list(rows)}]:
             report.shape = "JSON of FCApy"
             lists = [row.get("Inds") if isinstance(row, dict) else None for row in rows]
@@ -94,18 +96,39 @@ def _own(document: dict[str, Any], report: Report) -> Record:
         )
     objects, attributes, lists = map(document.get, ("objects", "attributes", "crosses"))
     record = _numbered(objects, attributes, lists, report)
-    record.reading = check_reading(document.get("reading", {})) or record.reading
-    # This key also shows that any query in the reading came from a file.
-    record.reading.setdefault("named", True)
-    if settings := check_settings(document.get("settings", {})):
-        record.reading["settings"] = settings
+    if reading := parsed("reading", document.get("reading", {}), dict[str, Any]):
+        # This key also shows that any query in the reading came from a file.
+        record.provenance = Provenance.from_json(
+            reading | {"named": reading.get("named") is not False}
+        )
+    if settings := document.get("settings", {}):
+        saved = parsed("backup", settings, _SavedSettings)
+        record.settings = Settings(min_support=saved.min_support, order=saved.order)
     return record
+
+
+class _SavedSettings(msgspec.Struct):
+    min_support: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] | None = None
+    order: list[str] | None = None
 
 
 def _names(values: Any) -> list[str]:
     if not isinstance(values, list) or not set(map(type, values)) <= {str, int, float}:
         raise InputError(f"Expected a list of names, but found {quoted(values)}.")
     return list(map(str, values))
+
+
+def _from_marks(rows: Any, attributes: list[str]) -> Any:
+    """Rows of true and false, or of 1 and 0, as lists of numbers. Other rows stay as they are."""
+    if not isinstance(rows, list) or not all(
+        isinstance(it, list) and len(it) == len(attributes) for it in rows
+    ):
+        return rows
+    # A row such as [0, 1] may be two attribute numbers, but no number comes twice in a row.
+    marks = any(type(cell) is bool or row.count(cell) > 1 for row in rows for cell in row[:3])
+    if marks and all(cell in (0, 1) for row in rows for cell in row):
+        return [[number for number, cell in enumerate(row) if cell] for row in rows]
+    return rows
 
 
 def _numbered(objects: Any, attributes: Any, lists: Any, report: Report) -> Record:

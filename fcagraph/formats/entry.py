@@ -8,16 +8,16 @@ from typing import Any
 from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.frames import frame_table
 from fcagraph.formats.options import Options
-from fcagraph.formats.read import read, read_columns
+from fcagraph.formats.read import read, read_table
 from fcagraph.formats.record import Report, naming
 from fcagraph.formats.source import Readable, source_name
 
 
 def read_file(source: Readable, options: Mapping[str, Any]) -> Dataset:
     """Read a path or a stream, and log nothing."""
-    settled, report, name = Options.of(options), Report(), source_name(source)
+    settled, name = Options.of(options), source_name(source)
     with naming(name):
-        dataset = Dataset.of(read(source, settled, report), report, name)
+        dataset = Dataset.of(*read(source, settled), name)
     path = Path(name).expanduser()
     return replace(dataset, path=path.absolute()) if path.is_file() else dataset
 
@@ -26,5 +26,5 @@ def read_frame(frame: Any, options: Mapping[str, Any]) -> Dataset:
     """Read a pandas or Polars frame, and log nothing."""
     settled, report = Options.of(options), Report()
     with naming("The frame"):
-        record = read_columns(frame_table(frame, settled, report), settled, report)
-        return Dataset.of(record, report, "the frame")
+        table = frame_table(frame, settled, report)
+        return Dataset.of(*read_table(table, settled, report, frame=True), "the frame")

@@ -7,14 +7,15 @@ import numpy as np
 
 from fcagraph.core.extras import require
 from fcagraph.core.names import clean
+from fcagraph.core.quoting import quoted
 from fcagraph.errors import InputError
-from fcagraph.formats.grid import Grid, cell_text
+from fcagraph.formats.grid import Grid, Table, cell_text
 from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit, check_names_size
 from fcagraph.formats.naming import numbered
 from fcagraph.formats.options import Options
-from fcagraph.formats.outline import Table, make_table
-from fcagraph.formats.pairs import is_pairs
-from fcagraph.formats.record import Record, Report, quoted
+from fcagraph.formats.provenance import Provenance
+from fcagraph.formats.recipe import Recipe
+from fcagraph.formats.record import Record, Report
 
 
 class Series(NamedTuple):
@@ -27,7 +28,7 @@ class Series(NamedTuple):
 
 def frame_table(frame: Any, options: Options, report: Report) -> Table:
     """A pandas or Polars frame as a table."""
-    options.refuse("a frame", "sheet", "encoding", "delimiter", "header")
+    options.refuse("a frame", "sheet", "encoding", "delimiter", "quote", "header", "skip")
     polars = hasattr(frame, "get_columns")
     if not polars and (not hasattr(frame, "iloc") or frame.ndim != 2):
         raise InputError(f"Give a pandas or Polars DataFrame, not {type(frame).__name__}.")
@@ -38,11 +39,7 @@ def frame_table(frame: Any, options: Options, report: Report) -> Table:
         columns = [_pandas_series(column) for _, column in frame.items()]
         levels = map(frame.index.get_level_values, range(frame.index.nlevels))
         index = list(map(_pandas_series, levels))
-    table = typed_table(columns, index, options, report)
-    if options.shape is None and is_pairs(table, options):
-        options.as_ = "table"
-        report.notice('Each row became an object. If the rows are pairs, use as_="pairs".')
-    return table
+    return typed_table(columns, index, options, report)
 
 
 def check_shape(height: int, width: int) -> None:
@@ -92,11 +89,13 @@ def typed_table(
     names = [clean(_label(column.name)) for column in columns]
     # Line 1 is the header, as in the same table saved as CSV.
     rows = zip(*(_texts(column.cells) for column in columns), strict=True)
-    table = make_table(names, Grid.of(enumerate(rows, 2)).cleaned(), True, options, report)
+    table = Table.of(
+        names, Grid.of(enumerate(rows, 2)).cleaned(), True, options.like.columns, report
+    )
     table.corner, table.index = corner or (table.corner and labels is None), labels
-    for column in table.columns.values():
-        levels = map(clean, _texts(columns[column.place].levels))
-        column.levels = list(dict.fromkeys(filter(None, levels)))
+    for place, column in enumerate(columns):
+        table.levels[place] = list(dict.fromkeys(filter(None, map(clean, _texts(column.levels)))))
+    table.lists = [n for n, it in enumerate(columns) if any(map(_is_list, it.cells[:100]))]
     return table
 
 
@@ -104,7 +103,11 @@ def _uses_levels(index: list[Series], options: Options) -> bool:
     """Whether the levels of a MultiIndex are wanted as columns, and not joined into names."""
     if options.shape == "pairs" or options.id_column is not None:
         return True
-    return any(level.name in options.like.get("columns", ()) for level in index)
+    return any(level.name in options.like.columns for level in index)
+
+
+def _is_list(cell: Any) -> bool:
+    return isinstance(cell, list | tuple | set | frozenset | np.ndarray)
 
 
 def _is_whole(cell: Any) -> bool:
@@ -147,9 +150,9 @@ def array_record(
             f"The array is {height:,} x {width:,}, but the names are for "
             f"{len(names):,} x {len(labels):,}."
         )
-    reading = {"shape": "array", "named": objects is not None}
+    provenance = Provenance.of(Recipe("array"), objects is not None)
     return Record(
-        list(map(str, names)), [str(cell_text(name)) for name in labels], rows, columns, reading
+        list(map(str, names)), [str(cell_text(name)) for name in labels], rows, columns, provenance
     )
 
 

@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcagraph.core.names import clean
+from fcagraph.core.quoting import listed
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit
-from fcagraph.formats.record import Numbers, at, quoted
+from fcagraph.formats.record import Numbers, Report, at
 
 # The top-left cell of our own cross tables. Under it nothing is guessed and names are exact.
 CORNER = "objects \\ attributes"
@@ -47,12 +49,12 @@ class Unknown(NamedTuple):
     line: int
     column: int  # in the sheet, counting from 0
     text: str
-    problem: str  # a sentence's middle, in which {0} stands for the text
+    problem: str  # the middle of a sentence
 
     def error(self) -> InputError:
         return InputError(
-            f"Cell {_letters(self.column)}{self.line} {self.problem.format(quoted(self.text))}, "
-            "or leave its column out with --drop."
+            f"Cell {_letters(self.column)}{self.line} {self.problem}, "
+            f"or leave its column out with {option('drop')}."
         )
 
 
@@ -74,6 +76,8 @@ class Grid:
     lengths: Numbers
     lines: Numbers
     unknown: dict[int, list[Unknown]] = field(default_factory=dict)
+    spaced: bool = False  # whether spaces separate the cells, as in FIMI
+    aligned: bool = False  # whether runs of spaces line up cells that hold single ones
 
     @classmethod
     def of(cls, rows: Iterable[tuple[int, Sequence[str]]]) -> Self:
@@ -137,6 +141,12 @@ class Grid:
         """A row without its trailing blank cells."""
         return [self.values[code] for code in self.codes(row).tolist()]
 
+    def column(self, place: int) -> NDArray[np.int32]:
+        """Each row's cell in this place, which is blank if the row is too short."""
+        cells, inside = np.zeros(len(self), np.int32), self.lengths > place
+        cells[inside] = self.cells[self.starts[:-1][inside] + place]
+        return cells
+
     def keep(self, rows: NDArray[np.bool_]) -> Self:
         if rows.all():
             return self
@@ -145,6 +155,8 @@ class Grid:
 
     def part(self, start: int, stop: int | None = None) -> Self:
         start, stop, _ = slice(start, stop).indices(len(self))
+        if stop - start == len(self):
+            return self
         return replace(
             self,
             cells=self.cells[self.starts[start] : self.starts[stop]],
@@ -243,6 +255,57 @@ class Column:
         # From a cross's place among all crosses to its place in `flat`.
         shift = np.cumsum(sizes).take(self.codes) - np.cumsum(per_row)
         return rows, flat.take(np.arange(len(rows)) + shift.take(rows))
+
+
+@dataclass
+class Table:
+    """The rows of data in a grid, and the place of each named column.
+
+    `corner` is whether the first column had no name of its own. The last three fields are what a
+    frame brings: its row labels, each column's ordered categories, and which columns hold lists.
+    """
+
+    places: dict[str, int]
+    body: Grid
+    header: bool
+    corner: bool = False
+    index: list[int] | None = None
+    levels: dict[int, list[str]] = field(default_factory=dict)
+    lists: Sequence[int] = ()
+
+    @classmethod
+    def of(
+        cls, names: list[str], body: Grid, header: bool, known: Sequence[str], report: Report
+    ) -> Self:
+        """Name the columns, as they were spelt in an earlier file if they are `known`."""
+        check_limit(len(names), MAX_COLUMNS, "columns")
+        places = list(range(len(names)))
+        if header and not all(names[1:]):
+            filled = np.bincount(body.cell_columns[body.cells != 0], minlength=len(names))
+            places = [n for n in places if names[n] or not n or filled[n]]
+            if unnamed := [f"column {n + 1}" for n in places if n and not names[n]]:
+                report.notice(f"Columns without a header became {listed(unnamed)}.")
+        spelt = {name.casefold(): name for name in known} | {name: name for name in known}
+        labels = [names[n] or f"column {n + 1}" for n in places]
+        labels = [spelt.get(name) or spelt.get(name.casefold(), name) for name in labels]
+        named = dict(zip(report.distinct("column", labels), places, strict=True))
+        return cls(named, body, header, corner=header and names[:1] == [""])
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.places)
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """The columns in full. Baskets never ask for them, and so never become a dense table."""
+        width = max(self.places.values(), default=-1) + 1
+        matrix = np.ascontiguousarray(self.body.matrix(width).T)
+        columns = {
+            name: Column.of(name, matrix[n], self.body, n) for name, n in self.places.items()
+        }
+        for column in columns.values():
+            column.levels = self.levels.get(column.place, ())
+        return columns
 
 
 def check_crosses(scaled: Sequence[tuple[Column, Sequence[Sequence[int]]]]) -> None:

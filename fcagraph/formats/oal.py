@@ -2,11 +2,12 @@
 
 import re
 
+from fcagraph.core.wording import option
 from fcagraph.formats.cxt import numbered_lines
 from fcagraph.formats.delimited import sample_lines
 from fcagraph.formats.limits import MAX_CELLS, MAX_ROWS, check_limit
 from fcagraph.formats.record import Record, Report, at, from_lists
-from fcagraph.formats.scaling import split_cell
+from fcagraph.scaling.values import split_cell
 
 _LINE = re.compile(r'([^:,;\t|"]+):[^:]*')
 
@@ -26,11 +27,15 @@ def read_oal(text: str, delimiter: str | None, report: Report) -> Record:
             objects.append(name.strip())
             cells.append(rest)
         else:
-            raise at(line, "Expected object:attribute;attribute. For another format, use --as.")
+            raise at(
+                line,
+                f"Expected object:attribute;attribute. For another format, use {option('as_')}.",
+            )
     if not delimiter:
         delimiter = ";" if any(";" in cell for cell in cells) else ","
         if not any(delimiter in it for it in cells) and any(" " in it.strip() for it in cells):
-            report.notice("If spaces part the attributes, use --as oal --delimiter space.")
+            advice = f"{option('as_', 'oal')} {option('delimiter', 'space')}"
+            report.notice(f"If spaces part the attributes, use {advice}.")
     check_limit(sum(cell.count(delimiter) + 1 for cell in cells), MAX_CELLS, "crosses")
     numbers: dict[str, int] = {}
     lists = [
@@ -39,5 +44,4 @@ def read_oal(text: str, delimiter: str | None, report: Report) -> Record:
     ]
     report.shape = f"object-attribute lists, split at {delimiter!r}"
     record = from_lists(report.distinct("object", objects), list(numbers), lists, "oal")
-    record.reading["delimiter"] = delimiter
-    return record
+    return record.noting(delimiter=delimiter)

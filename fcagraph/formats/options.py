@@ -1,119 +1,141 @@
-"""The reading options, checked, and an earlier reading to follow."""
+"""The reading options, checked, and the names of columns in them."""
 
+import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, Self
 from unicodedata import normalize
 
-from fcagraph.core.names import clean, nearest
-from fcagraph.errors import InputError
-from fcagraph.formats.record import listed, quoted
+import msgspec
+import tomli_w
 
-TABLE_SHAPES = ("table", "cross")
-GRID_SHAPES = (*TABLE_SHAPES, "pairs", "baskets", "fimi")
-SHAPES = (*GRID_SHAPES, "cxt", "cex", "slf", "oal", "json")
+from fcagraph.core.names import clean, nearest
+from fcagraph.core.quoting import listed, quoted
+from fcagraph.core.wording import option
+from fcagraph.errors import InputError
+from fcagraph.formats.atomic import FilePath, atomic_write
+from fcagraph.formats.provenance import Provenance
+from fcagraph.formats.recipe import GRID_SHAPES, SHAPES, TABLES, Recipe
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
+# These options go into the recipe as they are.
+_PLAIN = ("header", "skip", "header_rows", "negate", "missing", "decimal", "date_format")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Options:
-    """What the user settled. None, or nothing in a list, leaves it to `like` or to a guess."""
+    """What has been settled. None, or an empty list, leaves it to `like` or to a guess."""
 
     as_: str | None = None
     id_column: str | None = None
     header: bool | None = None
-    columns: list[str] = field(default_factory=list)
-    drop: list[str] = field(default_factory=list)
+    header_rows: int | None = None
+    skip: int | None = None
+    columns: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
-    object: str | None = None
-    attribute: list[str] = field(default_factory=list)
-    split: list[str] = field(default_factory=list)
-    scale: list[str] = field(default_factory=list)
+    quote: str | None = None
+    object: tuple[str, ...] = ()
+    attribute: tuple[str, ...] = ()
+    split: tuple[str, ...] = ()
+    scale: tuple[str, ...] = ()
     negate: bool | None = None
-    missing: list[str] | None = None
+    missing: tuple[str, ...] | None = None
     decimal: str | None = None
     date_format: str | None = None
-    like: Mapping[str, Any] = field(default_factory=dict)
+    like: Recipe = field(default_factory=Recipe)
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         """Take keywords, in which a list may be one item, and `scale` and `split` dictionaries."""
-        known = [option.name for option in fields(cls)]
-        options = cls()
-        for name, value in given.items():
-            if name not in known:
-                raise InputError(
-                    f"There is no reading option {name!r}. They are {', '.join(known)}."
-                )
-            if value is not None:
-                setattr(options, name, _plain(name, value))
-        options._check()
-        return options
+        given = {name: value for name, value in given.items() if value is not None}
+        saved = _saved(given.pop("recipe")) if "recipe" in given else {}
+        known = [it.name for it in fields(cls)]
+        if odd := [name for name in saved | given if name not in known]:
+            raise InputError(f"There is no reading option {odd[0]!r}. They are {', '.join(known)}.")
+        options = cls().given(saved).given(given)
+        if options.as_ not in (None, *SHAPES):
+            raise InputError(f"{option('as_')} takes one of {', '.join(SHAPES)}.")
+        if options.delimiter == "" or set(options.delimiter or "") & set('"\r\n\0'):
+            raise InputError(f"{option('delimiter')} takes a separator such as ; or ::, or tab.")
+        if options.quote not in (None, '"', "'", "none"):
+            raise InputError(f"{option('quote')} takes a double quote, a single quote or none.")
+        if options.decimal not in (None, ".", ","):
+            raise InputError(f"{option('decimal')} takes a point or a comma.")
+        shapes = {options.as_ or options.like.shape, options.like.shape}
+        related = len(shapes) == 1 or shapes <= {*TABLES, "arff"}
+        return options if related else replace(options, like=Recipe())
 
-    def _check(self) -> None:
-        if self.as_ is None and (self.object or self.attribute):
-            self.as_ = "pairs"
-        if self.as_ not in (None, *SHAPES):
-            raise InputError(f"--as takes one of {', '.join(SHAPES)}, not {quoted(self.as_)}.")
-        if self.delimiter is not None:
-            self.delimiter = _DELIMITERS.get(self.delimiter.lower(), self.delimiter)
-            if len(self.delimiter) != 1 or self.delimiter in '"\r\n\0':
-                raise InputError("--delimiter takes one character, or tab or space.")
-        if self.decimal not in (None, ".", ","):
-            raise InputError("--decimal takes . or , as the decimal mark.")
-        if self.as_ and _family(self.as_) != _family(self.like.get("shape")):
-            self.like = {}
+    def given(self, more: Mapping[str, Any]) -> Self:
+        """These options with more keywords. Settings for each column add to those already there."""
+        values = {name: _plain(name, value) for name, value in more.items()}
+        for name in {"drop", "scale", "split"}.intersection(values):
+            values[name] = getattr(self, name) + values[name]
+        if not self.as_ and (values.get("object") or values.get("attribute")):
+            values.setdefault("as_", "pairs")
+        if "header_rows" in values:
+            values.setdefault("header", values["header_rows"] > 0)
+        return replace(self, **values)
 
     @property
     def shape(self) -> str | None:
         """The shape of a grid of cells, if it is not to be guessed."""
-        earlier = self.like.get("shape")
-        return self.as_ or (earlier if earlier in GRID_SHAPES else None)
+        return next((it for it in (self.as_, self.like.shape) if it in GRID_SHAPES), None)
 
     @property
-    def tabular(self) -> bool:
-        """Whether some option makes sense only for a table."""
-        return bool(self.scale or self.split or self.id_column not in (None, "1", "none"))
-
-    def setting(self, name: str) -> Any:
-        """An option as given, or else as it was in the earlier reading."""
-        value = getattr(self, name)
-        return self.like.get(name) if value is None else value
+    def draft(self) -> Recipe:
+        """The earlier recipe, with those options over it that name no columns."""
+        earlier = self.like if self.like.shape in GRID_SHAPES else Recipe()
+        plain = {name: value for name in _PLAIN if (value := getattr(self, name)) is not None}
+        short_rows = earlier.short_rows or self.as_ in (*TABLES, "pairs")
+        return msgspec.structs.replace(earlier, shape=self.shape, short_rows=short_rows, **plain)
 
     def refuse(self, what: str, *names: str) -> None:
         """An option that would do nothing is a mistake, so say so."""
         for name in names:
-            if getattr(self, name) not in (None, []):
-                flag = "no-header" if name == "header" else name.replace("_", "-")
-                raise InputError(f"--{flag} does not apply to {what}. Leave it out, or use --as.")
+            if getattr(self, name) not in (None, ()):
+                raise InputError(f"{option(name)} does not apply to {what}. Leave it out.")
 
 
-def _family(shape: Any) -> Any:
-    return "table" if shape in TABLE_SHAPES else shape
+def save_recipe(path: FilePath, recipe: Recipe, yes: bool) -> None:
+    options = {name.rstrip("_"): value for name, value in recipe.options().items()}
+    with atomic_write(path, yes) as file:
+        tomli_w.dump(options, file)
+
+
+def _saved(path: Any) -> dict[str, Any]:
+    """The keywords in a recipe's TOML file."""
+    try:
+        saved = tomllib.loads(Path(path).expanduser().read_text("utf-8-sig"))
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"The recipe {path} cannot be read: {error}.") from None
+    return {"as_" if name == "as" else name: value for name, value in saved.items()}
 
 
 def _plain(name: str, value: Any) -> Any:
     if name == "like":
         # A lattice that came from a query says nothing of how to read a file.
-        return {} if "cypher" in value else dict(value)
+        earlier = value if isinstance(value, Provenance) else Provenance.from_json(value)
+        return Recipe() if earlier.cypher else earlier.recipe
     if name in ("header", "negate"):
         return bool(value)
-    if name in ("columns", "drop", "attribute", "split", "scale", "missing"):
+    if name in ("skip", "header_rows"):
+        if type(value) is not int or not 0 <= value < 2**31:
+            raise InputError(f"{option(name)} takes a number of rows, not {quoted(value)}.")
+        return value
+    if name in ("columns", "drop", "object", "attribute", "split", "scale", "missing"):
         if isinstance(value, Mapping):
-            return [_typed(f"{column}={setting}") for column, setting in value.items()]
+            value = [f"{column}={setting}" for column, setting in value.items()]
         single = isinstance(value, str) or not isinstance(value, Iterable)
-        return [_typed(value)] if single else list(map(_typed, value))
-    if name == "id_column" and value is False:
-        return "none"
-    return str(value).lower() if name == "as_" else _typed(value)
-
-
-def _typed(value: Any) -> str:
-    """Accents get the spelling that cells do. Spaces stay, since one may be a separator."""
-    return normalize("NFC", str(value))
+        # Accents get the spelling that cells do. Spaces stay, since one may be a separator.
+        return tuple(normalize("NFC", str(it)) for it in ([value] if single else value))
+    text = "none" if name == "id_column" and value is False else normalize("NFC", str(value))
+    if name == "delimiter":
+        return _DELIMITERS.get(text.lower(), text)
+    return text.lower() if name == "as_" else text
 
 
 def find_column(wanted: str, names: Sequence[str]) -> str | None:
@@ -124,6 +146,7 @@ def find_column(wanted: str, names: Sequence[str]) -> str | None:
     for name in names:
         if clean(name).casefold() == folded:
             return name
+    folded = folded.removeprefix("column ")
     if folded.isdecimal() and len(folded) < 9 and 1 <= int(folded) <= len(names):
         return names[int(folded) - 1]
     return None

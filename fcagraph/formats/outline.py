@@ -1,137 +1,297 @@
-"""Cutting a table out of a grid: its title, header, totals and notes."""
+"""Cutting the data out of a grid, by fixed rules for comments, titles, headers and totals."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, zip_longest
 
 import numpy as np
 
-from fcagraph.core.text import counted
+from fcagraph.core.quoting import quoted
+from fcagraph.core.text import counted, some_names
 from fcagraph.errors import InputError
-from fcagraph.formats.grid import Column, Grid
-from fcagraph.formats.limits import check_names_size
-from fcagraph.formats.options import Options, many_columns
-from fcagraph.formats.record import Report, at, listed, quoted
-from fcagraph.formats.shapes import SAMPLE, TOP, has_header, is_cross_table, title_rows, usual_width
+from fcagraph.formats.grid import Grid, Table
+from fcagraph.formats.limits import MAX_COLUMNS, check_names_size
+from fcagraph.formats.recipe import LISTS, Recipe
+from fcagraph.formats.record import Report
 from fcagraph.scaling.values import MARKS, TRUE, UNKNOWN, are_marks, fold, is_number, plain_number
 
+# The rules look at this many rows, and at this many for a title.
+SAMPLE, TOP = 500, 20
+
+_COMMENT = re.compile(r"#|%|//|@[A-Z_]+(=|$)")
 _RULE = re.compile(r":?[-=+]{3,}:?|:-+:?|-+:|")
 _NOTE = re.compile(r": |^[#*]|(\S+ ){4}")
-_TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt", re.IGNORECASE)
-_FRAME = re.compile(r"\+[-=+]+\+")
-_ROW_COUNT = re.compile(r"\(\d+ rows?( affected)?\)|\d+ rows? in set\b.*")
-# What SurveyMonkey writes under a question that has one column.
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|all", re.IGNORECASE)
+_FRAME = re.compile(r"\+[-=+]+\+|\(\d+ rows?( affected)?\)|\d+ rows? in set\b.*")
+# SurveyMonkey writes one of these under a question that has one column.
 _ONE_ANSWER = {"Response", "Open-Ended Response"}
+_ORANGE_TYPES = {"d", "c", "s", "t", "discrete", "continuous", "string", "time", "text"}
+_ORANGE_FLAGS = {"", "c", "m", "i", "w", "class", "meta", "ignore", "weight"}
 
 
-@dataclass
-class Table:
-    """Named columns of equal length. `corner` is whether the first had no name of its own.
-
-    `index` is a frame's row labels, which name the objects if no column does.
-    """
-
-    columns: dict[str, Column]
-    length: int
-    header: bool
-    corner: bool = False
-    index: list[int] | None = None
+class UnevenRowError(InputError):
+    """A row of a table has too many cells or too few."""
 
 
-def trimmed(grid: Grid, options: Options, report: Report) -> Grid:
-    """Drop the margins, a preamble, and the line under the header of a Markdown table."""
-    grid = _without_frame(grid.without_margin(), report)
-    if start := _preamble(grid, options):
-        _notice_title(grid, start, report)
-        grid = grid.part(start).without_margin()
-    if len(grid) > 1 and all(map(_RULE.fullmatch, grid.texts(1))):
-        return grid.keep(np.arange(len(grid)) != 1)
+def without_comments(grid: Grid, skip: int | None, report: Report) -> Grid:
+    """Drop the lines that are skipped, or else the comments and a line of sizes above the data."""
+    if skip is not None:
+        return grid.keep(grid.lines > skip)
+    filled = np.flatnonzero(grid.used)
+    if not len(filled):
+        return grid
+    if _COMMENT.match(grid.texts(filled[0])[0]):
+        marked = np.array([bool(_COMMENT.match(value)) for value in grid.values])
+        rows = marked[grid.column(0)]
+        data = grid.keep(~rows & (grid.used > 0))
+        if len(data) and marked[data.cells].any():
+            # Cells such as #tag are data here, so a comment needs a space after its sign.
+            signs = [value.split(" ")[0] in ("#", "%", "//") for value in grid.values]
+            rows = np.array(signs)[grid.column(0)]
+        if len(data) and not grid.spaced and (data.lengths == data.lengths[0]).all():
+            # A row that fills a table's width is its header, as in `#,name`, or a row of it.
+            rows &= (grid.used < max(2, data.used.max())) | (grid.lengths != data.lengths[0])
+        if len(data) and rows[filled[0]]:
+            report.notice(f"Left out {counted(int(rows.sum()), 'line')} of comments.")
+            grid = grid.keep(~rows)
+            grid = grid.part(int(np.argmax(grid.used > 0)))
+    return _below(grid, _size_rows(grid), report)
+
+
+def _size_rows(grid: Grid) -> int:
+    """How many rows of numbers state the size of the rest, as `5 6` does above a matrix."""
+    for rows in (1, 2, 3)[: max(0, len(grid) - 3)]:
+        sizes = [cell for row in range(rows) for cell in grid.texts(row)]
+        if not 0 < len(sizes) <= 3 or not all(map(is_number, sizes)):
+            break
+        widths = grid.used[rows:][grid.used[rows:] > 0]
+        even = len(widths) > 2 and (widths == widths[0]).all() and widths[0] not in grid.used[:rows]
+        if even and widths[0] == 2:
+            users = grid.part(rows).column(0)
+            sizes += [str(len(widths))] * (str(np.count_nonzero(np.unique(users))) in sizes)
+        if str(len(widths)) in sizes and (even or len(widths) >= TOP):
+            items = np.count_nonzero(np.bincount(grid.part(rows).cells)[1:])
+            if even or str(items) in sizes:
+                return rows
+    return 0
+
+
+def trimmed(grid: Grid, report: Report, baskets: bool = False) -> Grid:
+    """Drop the margins, the frame that a database or Markdown draws, and a title before a gap."""
+    grid = grid.without_margin()
+    keep = np.ones(len(grid), bool)
+    for row in {*range(min(len(grid), 3)), *range(max(0, len(grid) - 2), len(grid))}:
+        cells = grid.texts(row)
+        ruled = row == 1 and all(map(_RULE.fullmatch, cells))
+        keep[row] = not (ruled or (len(cells) == 1 and _FRAME.fullmatch(cells[0])))
+    grid = grid.keep(keep).without_margin()
+    if not len(grid):
+        raise InputError("It is empty.")
+    top = grid.part(0, SAMPLE)
+    gaps = np.diff(top.lines) > 1
+    # In a small file of further baskets, a lone new item is nothing odd.
+    for row in range(0 if baskets and len(top) < TOP else min(len(top) - 1, TOP)):
+        if top.used[row] > 1 or " " not in top.texts(row)[0] or _recurs(top, row):
+            break
+        if (
+            gaps[row]
+            and gaps[row:].sum() == 1
+            and top.used[row + 1] > 1
+            and not has_marks(top.part(1))
+        ):
+            return _below(grid, row + 1, report).without_margin()
     return grid
 
 
-def _without_frame(grid: Grid, report: Report) -> Grid:
-    """Drop the lines and the count of rows that a database's client prints around a result."""
-    keep = np.ones(len(grid), bool)
-    for row in {*range(min(len(grid), 3)), *range(max(0, len(grid) - 2), len(grid))}:
-        if grid.used[row] == 1 and _FRAME.fullmatch(grid.texts(row)[0]):
-            keep[row] = False
-    if len(grid) > 2 and grid.used[-1] == 1 and _ROW_COUNT.fullmatch(grid.texts(len(grid) - 1)[0]):
-        keep[-1] = False
-        report.notice(f"Left out line {grid.lines[-1]}, which counts the rows.")
-    return grid if keep.all() else grid.keep(keep).without_margin()
+def _recurs(grid: Grid, row: int) -> bool:
+    return bool((grid.cells == grid.codes(row)[-1]).sum() > 1)
 
 
-def _preamble(grid: Grid, options: Options) -> int:
-    """The rows of `# comments`, or of lone phrases before an empty line, above wider rows."""
-    top, start = grid.part(0, SAMPLE), 0
-    gaps = np.diff(top.lines) > 1
-    for row in range(min(len(top) - 1, TOP)):
-        first = top.texts(row)[0]
-        if first.startswith("# ") and (top.used[row] == 1 or top.used[row] != usual_width(top)):
-            start = row + 1
-        elif top.used[row] > 1 or " " not in first or (top.cells == top.codes(row)[0]).sum() > 1:
-            break
-        elif gaps[row] and gaps[row:].sum() == 1 and top.used[row + 1] > 1:
-            # In a small file of further baskets, a lone new item is nothing odd.
-            further = options.like.get("shape") == "baskets" and len(top) < TOP
-            return start if further or is_cross_table(top) else row + 1
-    return start
+def _below(grid: Grid, rows: int, report: Report) -> Grid:
+    if rows:
+        title = quoted(" ".join(filter(None, grid.texts(0))))
+        report.notice(f"Left out {counted(rows, 'row')} above the data, starting with {title}.")
+    return grid.part(rows)
 
 
-def _notice_title(grid: Grid, rows: int, report: Report) -> None:
-    title = quoted(" ".join(filter(None, grid.texts(0))))
-    report.notice(f"Left out {counted(rows, 'row')} above the data, starting with {title}.")
+def has_marks(body: Grid) -> bool:
+    """Whether the cells beside the first column are all marks."""
+    inner = np.flatnonzero(np.bincount(body.cells[body.cell_columns > 0]))
+    return len(inner) > 0 and are_marks(body.values[code] for code in inner.tolist())
 
 
-def _known_header(grid: Grid, known: list[str]) -> int:
-    """The row that best matches the columns of an earlier reading."""
-    rows = [{cell.casefold() for cell in grid.texts(row)} for row in range(min(len(grid), TOP))]
+def usual_width(grid: Grid) -> int:
+    """The commonest length of a row, and of equals the longest."""
+    counts = np.bincount(grid.lengths[:SAMPLE], minlength=1)
+    return len(counts) - 1 - int(counts[::-1].argmax())
+
+
+def are_words(cells: Sequence[str]) -> bool:
+    """Whether no cell is a number or a mark, except for single letters."""
+    return not any((len(it) != 1 and fold(it) in MARKS) or is_number(it) for it in cells)
+
+
+def title_rows(grid: Grid) -> int:
+    """How many sparse rows stand above the header: titles, export details and column groups."""
+    top = grid.part(0, SAMPLE)
+    width = min(max(usual_width(top), usual_width(top.part(len(top) // 2))), int(top.used.max()))
+    for row in range(min(len(top), TOP) - 1):
+        cells, below = top.texts(row), top.texts(row + 1)
+        filled = sum(map(bool, cells))
+        if _recurs(top, row) if filled == 1 else is_number(cells[0]):
+            return row
+        if filled <= max(2, width // 2) and len(cells) < width - 1:
+            continue
+        # A header that is one cell short looks the same, so the row below must be a header.
+        gap = top.lines[row + 1] > top.lines[row] + 1
+        sparse = filled == 1 or gap or "" in cells[1:] or len(cells) < top.lengths[row] <= width
+        names = below[not below[0] :]
+        full = len(below) == width and row + 2 < len(top) and filled < len(set(names)) == len(names)
+        if not (sparse and full and are_words(names) and not are_marks(names[1:])):
+            return row
+        if np.isin(top.codes(row + 1)[1:], top.part(row + 2).cells).any():
+            return row
+        if _ONE_ANSWER.intersection(below):
+            return row
+    return 0
+
+
+def cut(grid: Grid, recipe: Recipe, report: Report) -> Table:
+    """The rows of data that the recipe is for, with the names of their columns."""
+    if recipe.shape != "fimi" or recipe.header:
+        grid = trimmed(grid, report, recipe.shape == "baskets" and bool(recipe.columns))
+    if recipe.shape in LISTS:
+        names = grid.texts(0) if recipe.header else []
+        body = grid.part(recipe.header and (recipe.header_rows or 1))
+        width = min(int(body.used.max(initial=0)), MAX_COLUMNS)
+        # A number in an option counts the columns from 1, whatever numbers the header holds.
+        names = ["" if it.isdecimal() else it for it in names] + [""] * (width - len(names))
+        return Table.of(names, body, False, recipe.columns, Report())
+    if not recipe.header:
+        body = _below(grid, _apart(grid, recipe), report)
+        known, width = list(recipe.columns), usual_width(body)
+        width = max(min(width, int(body.used.max())), min(width, len(known)))
+        names = known if len(known) == width else [""] * width
+    else:
+        grid = _below(grid, _header_row(grid, recipe), report)
+        names, body = _header(grid, recipe, report)
+        body = _without_repeats(_without_footer(body, report), names, report)
+    _check_lengths(body, len(names), recipe.short_rows)
+    return Table.of(names, body, recipe.header, recipe.columns, report)
+
+
+def _apart(grid: Grid, recipe: Recipe) -> int:
+    """With no header, sparse rows are objects with few crosses, unless they stand apart."""
+    start = 0 if recipe.skip is not None else title_rows(grid)
+    short = (grid.lengths[:start] < grid.lengths[start]).all() and not recipe.short_rows
+    apart = start and (short or grid.lines[start] > grid.lines[start - 1] + 1)
+    return start if apart and (np.diff(grid.lines[start:SAMPLE]) == 1).all() else 0
+
+
+def _header_row(grid: Grid, recipe: Recipe) -> int:
+    """The row under any titles, or the one that best matches the columns of an earlier file."""
+    if not recipe.columns:
+        return 0 if recipe.skip is not None or recipe.header_rows else title_rows(grid)
+    rows = [set(map(str.casefold, grid.texts(row))) for row in range(min(len(grid), TOP))]
     # A column under a group is found by the group's name, in the upper row.
-    spellings = [{name.casefold(), name.casefold().partition(": ")[0]} for name in known]
+    spellings = [{it, it.partition(": ")[0]} for it in map(str.casefold, recipe.columns)]
     scores = [sum(not row.isdisjoint(it) for it in spellings) for row in rows]
     return scores.index(max(scores))
 
 
-def find_table(grid: Grid, options: Options, report: Report) -> Table:
-    """Cut away what surrounds the table, and name its columns."""
-    header, known = options.setting("header"), options.like.get("columns")
-    if header and known:
-        start = _known_header(grid, known)
-    else:
-        start = 0 if header is False else title_rows(grid)
-        padded = (grid.lengths[:start] == grid.lengths[start]).all()
-        if start and padded and header is None and not has_header(grid.part(start), False):
-            # With no header under them, sparse rows are objects with few crosses.
-            start = start if grid.lines[start] > grid.lines[start - 1] + 1 else 0
-    if start:
-        _notice_title(grid, start, report)
-        grid = grid.part(start)
-    if header is None:
-        header = bool(options.object and not options.object.isdecimal())
-        header = header or has_header(grid, options.shape == "pairs")
-        if not header:
-            report.notice("The first row looks like data. If it names the columns, use --header.")
-    if header:
-        names, body = grid.texts(0), _without_footer(grid.part(1), report)
-        longer = body.lengths > grid.lengths[0]
-        if len(body) and longer.all() and body.used.max() == len(names) + 1 and names[0]:
-            names.insert(0, "")
-        elif len(body) and body.used.max() <= grid.lengths[0]:
-            names += [""] * (body.used.max() - len(names))
-        names, body = _whole_header(names, body, report)
-        body = _without_subheaders(body, names, report)
-    else:
-        body, width = grid, usual_width(grid)
-        names = [""] * max(min(width, int(grid.used.max())), min(width, len(known or ())))
-        names = list(known) if known and len(known) == len(names) else names
-    if not len(body) and options.setting("header") is None:
-        raise at(
-            int(grid.lines[0]),
-            "There is a header and no data. If this row is data, use --no-header or --as baskets.",
+def _header(grid: Grid, recipe: Recipe, report: Report) -> tuple[list[str], Grid]:
+    """The names of the columns, from one row or several, and the rows under them."""
+    rows = recipe.header_rows
+    names, body = grid.texts(0), grid.part(rows or 1)
+    widest = int(body.used.max(initial=0))
+    if widest == len(names) + 1 and (body.lengths > grid.lengths[0]).all() and names[0]:
+        names.insert(0, "")
+    elif widest <= grid.lengths[0] or rows:
+        names += [""] * (widest - len(names))
+    joined = [grid.texts(row) for row in range(1, min(rows or 1, len(grid)))]
+    if not rows and len(body) > 1:
+        second, rest = body.texts(0), body.part(1, SAMPLE)
+        further = _export_rows(body)
+        # If an earlier file's columns were named by one row alone, so are these.
+        alone = any(not it and f"column {n}" in recipe.columns for n, it in enumerate(names[1:], 2))
+        if not (further or alone) and len(second) <= len(names) and _continues(names, second, rest):
+            joined, further = [second], 1
+        if further := further or int(_gives_units(second, rest)):
+            lines = some_names(list(map(str, body.lines[:further])))
+            report.notice(
+                f"Took {'lines' if further > 1 else 'line'} {lines} as a part of the header."
+            )
+            body = body.part(further)
+    if joined:
+        spans: Iterator[str] = accumulate(names, lambda before, name: name or before)
+        groups = list(spans)
+        check_names_size(len(groups), sum(map(len, groups)))
+        parts = zip_longest(groups, *joined, fillvalue="")
+        names = [": ".join(it for it in some if it and it not in _ONE_ANSWER) for some in parts]
+    return names, body
+
+
+def _export_rows(body: Grid) -> int:
+    """The rows that Qualtrics ends with its ids, or in which Orange gives types and flags."""
+    first, second = body.texts(0), body.texts(1)
+    for rows, cells in enumerate((first, second), 1):
+        if all(cell.startswith('{"ImportId"') for cell in cells):
+            return rows
+    # In place of a type, Orange may list a column's values.
+    if not all(it in _ORANGE_TYPES or " " in it or not it for it in first):
+        return 0
+    if _ORANGE_FLAGS.issuperset(second) and ("" in second or max(map(len, second)) > 1):
+        return 2
+    blank_flags = body.lines[1] == body.lines[0] + 2 and _ORANGE_TYPES.issuperset(first)
+    return int(blank_flags)
+
+
+def _continues(names: list[str], row: list[str], rest: Grid) -> bool:
+    """Whether a row gives the choices under questions, or the rights under groups of columns."""
+    answers = {rest.values[code] for code in np.unique(rest.cells).tolist()}
+    if _ONE_ANSWER.intersection(row) - answers:
+        return True
+    first = next((place for place, name in enumerate(names) if name), len(names))
+    spanned = [n for n in range(first + 1, len(names)) if names[n] in ("", names[n - 1])]
+    if not spanned or len(row) < len(names) or not are_words([row[n] for n in spanned]):
+        return False
+    if not row[0] and names[0] and rest.column(0).all():
+        return True
+    spanned += [place - 1 for place in spanned]
+    codes = np.unique(rest.cells[np.isin(rest.cell_columns, spanned)]).tolist()
+    below = {rest.values[code] for code in codes}
+    plain = not any(fold(row[n]) in MARKS | UNKNOWN for n in spanned)
+    # SurveyMonkey repeats a choice in the cells of those who made it.
+    chosen = not all(names[1:]) and below - {""} <= {row[n] for n in spanned}
+    return plain and (chosen or are_marks(below))
+
+
+def _gives_units(row: list[str], rest: Grid) -> bool:
+    """Whether a row holds only units, or one word again and again, and none of these recur."""
+    words = list(filter(None, row))
+    if len(rest) < 2 or set(words) & {rest.values[code] for code in np.unique(rest.cells).tolist()}:
+        return False
+    repeated = not row[0] and len(words) > 1 and len(set(words)) == 1
+    bracketed = all(word[0] + word[-1] in ("()", "[]") for word in words)
+    over_numbers = not row[0] and all(
+        is_number(b) for a, b in zip(row, rest.texts(0), strict=False) if a
+    )
+    worded = not any(is_number(word) or fold(word) in MARKS for word in words)
+    return set(row) == {"-"} or (worded and (repeated or bracketed or over_numbers))
+
+
+def _without_repeats(body: Grid, names: list[str], report: Report) -> Grid:
+    """Drop the header where it comes again, as in files that were joined."""
+    if len(body) <= TOP or len(names) < 2 or not names[-1] or names[-1] not in body.values:
+        return body
+    keep = body.column(len(names) - 1) != body.values.index(names[-1])
+    for row in np.flatnonzero(~keep).tolist():
+        keep[row] = body.texts(row) != names
+    if not keep.all():
+        report.notice(
+            f"Left out the header again on line {some_names(list(map(str, body.lines[~keep])))}."
         )
-    _check_lengths(body, len(names), options)
-    return make_table(names, body, header, options, report)
+    return body.keep(keep)
 
 
 def _without_footer(body: Grid, report: Report) -> Grid:
@@ -148,12 +308,12 @@ def _without_footer(body: Grid, report: Report) -> Grid:
         if _adds_up(body.part(0, stop)):
             stop -= 1
         elif body.codes(stop - 1)[0] not in body.part(0, stop - 1).cells:
-            report.notice(f"Line {body.lines[stop - 1]} was kept: it does not hold the totals.")
+            report.notice(
+                f"Line {body.lines[stop - 1]} was kept, since it does not hold the totals."
+            )
     if stop < len(body):
-        report.notice(
-            f"Left out the totals or notes from line {body.lines[stop]}: "
-            f"{quoted(body.texts(stop)[0])}."
-        )
+        first = quoted(body.texts(stop)[0])
+        report.notice(f"Left out the totals or notes from line {body.lines[stop]}: {first}.")
     return body.part(0, stop)
 
 
@@ -161,9 +321,7 @@ def _adds_up(body: Grid) -> bool:
     """Whether a cell of the last row, other than 0 or 1, is the sum of those above it."""
     cells = body.matrix(int(body.used[-1]))
     for decimal in ".,":
-        numbers = [
-            plain_number(value, decimal, True) or fold(value) in TRUE for value in body.values
-        ]
+        numbers = [plain_number(it, decimal, True) or fold(it) in TRUE for it in body.values]
         amounts = np.array(list(map(float, numbers)))[cells]
         matches = np.isclose(amounts[:-1].sum(axis=0), amounts[-1], rtol=1e-3)
         if (matches & ~np.isin(amounts[-1], (0, 1))).any():
@@ -171,95 +329,18 @@ def _adds_up(body: Grid) -> bool:
     return False
 
 
-def _whole_header(names: list[str], body: Grid, report: Report) -> tuple[list[str], Grid]:
-    """The names and the data, where the header is spread over several rows."""
-    below = [body.texts(row) for row in range(min(len(body), 2))]
-    ids = [all(cell.startswith('{"ImportId"') for cell in row) for row in below]
-    if any(ids):  # Qualtrics
-        rows = ids.index(True) + 1
-    elif (
-        len(below) == 2
-        and len(below[0]) <= len(names)
-        and any(
-            test(names, below[0], body.part(1, SAMPLE)) for test in (_lists_choices, _heads_marks)
-        )
-    ):
-        spans: Iterator[str] = accumulate(names, lambda before, name: name or before)
-        groups = list(spans)
-        check_names_size(len(groups), sum(map(len, groups)))
-        names = [
-            ": ".join(filter(None, (group, "" if own in _ONE_ANSWER else own)))
-            for group, own in zip_longest(groups, below[0], fillvalue="")
-        ]
-        rows = 1
-    else:
-        return names, body
-    lines = listed(body.lines[:rows]).replace("'", "")
-    report.notice(f"Took {'lines' if rows > 1 else 'line'} {lines} as a part of the header.")
-    return names, body.part(rows)
-
-
-def _heads_marks(names: list[str], row: list[str], rest: Grid) -> bool:
-    """Whether a row has words over marks wherever a name spans columns, as SAP over Read, Write."""
-    first = next((at for at, name in enumerate(names) if name), len(names))
-    spanned = [at for at in range(first + 1, len(names)) if names[at] in ("", names[at - 1])]
-    spanned += [at - 1 for at in spanned]
-    if not spanned or len(row) < len(names):
-        return False
-    words = not any(is_number(row[at]) or fold(row[at]) in MARKS | UNKNOWN for at in spanned)
-    codes = np.unique(rest.cells[np.isin(rest.cell_columns, spanned)]).tolist()
-    return words and are_marks(rest.values[code] for code in codes)
-
-
-def _lists_choices(names: list[str], row: list[str], rest: Grid) -> bool:
-    """Whether a row, alone in having no name, gives the choices of the questions above it."""
-    if row[0] or not names[0] or not rest.cells[rest.starts[:-1]].all():
-        return False
-    spanned = [cell for name, cell in zip_longest(names, row, fillvalue="") if not name]
-    worded = bool(spanned) and not any(is_number(it) or fold(it) in MARKS for it in spanned)
-    answers = {rest.values[code] for code in np.unique(rest.cells).tolist()}
-    return worded or bool(_ONE_ANSWER.intersection(row) - answers)
-
-
-def _without_subheaders(body: Grid, names: list[str], report: Report) -> Grid:
-    """Drop a second header row, of units or one repeated word, and repeats of the header."""
-    keep = np.ones(len(body), bool)
-    if len(body) > 2:
-        first, rest = body.texts(0), body.part(1, SAMPLE)
-        words = [cell for cell in first if cell]
-        alone = not np.isin(body.codes(0)[body.codes(0) != 0], rest.cells).any()
-        repeated = not first[0] and len(words) > 1 and len(set(words)) == 1
-        units = all(word[0] + word[-1] in ("()", "[]") for word in words) or (
-            not first[0]
-            and all(is_number(b) for a, b in zip(first, body.texts(1), strict=False) if a)
-        )
-        worded = not any(is_number(word) or fold(word) in MARKS for word in words)
-        keep[0] = not (alone and (set(first) == {"-"} or (worded and (repeated or units))))
-    if len(body) > TOP and len(names) > 1 and names[-1] in body.values:
-        ends = body.cells[body.starts[:-1] + body.used - 1]
-        for row in np.flatnonzero(ends == body.values.index(names[-1])).tolist():
-            keep[row] &= body.texts(row) != names
-    if not keep.all():
-        lines = listed(body.lines[~keep]).replace("'", "")
-        report.notice(f"Left out line {lines}, as a part or a repeat of the header.")
-    return body.keep(keep)
-
-
-def _check_lengths(body: Grid, width: int, options: Options) -> None:
+def _check_lengths(body: Grid, width: int, short_rows: bool) -> None:
     """Refuse a row that is too long, or too short unless rows just stop at their last cross."""
     long, short = body.used > width, body.lengths < width
     if long.any():
         row, remedy = int(long.argmax()), "Quote a cell that holds the separator"
-    elif short.any() and not (
-        options.as_ or options.like.get("short_rows") or _stops_at_crosses(body)
-    ):
-        row, remedy = int(short.argmax()), "Use --as table to take the absent cells as missing"
+    elif short.any() and not short_rows and not _stops_at_crosses(body):
+        row, remedy = int(short.argmax()), "Fill in the cells that it lacks"
     else:
         return
-    raise at(
-        int(body.lines[row]),
-        f"This row has {counted(int(body.lengths[row]), 'cell')}, but the table has "
-        f"{counted(width, 'column')}. {remedy}, or --as baskets if rows are lists of items.",
+    raise UnevenRowError(
+        f"line {body.lines[row]}: This row has {counted(int(body.lengths[row]), 'cell')}, but the "
+        f"table has {counted(width, 'column')}. {remedy}."
     )
 
 
@@ -267,37 +348,3 @@ def _stops_at_crosses(body: Grid) -> bool:
     inner = np.flatnonzero(np.bincount(body.cells[body.cell_columns > 0]))
     values = {fold(body.values[code]) for code in inner.tolist()}
     return any(values) and are_marks(values) and not values & {"0", "false", "no", "n"}
-
-
-def make_table(
-    names: list[str], body: Grid, header: bool, options: Options, report: Report
-) -> Table:
-    """Name the columns, as an earlier reading spelled them if there is one."""
-    matrix = np.ascontiguousarray(body.matrix(len(names)).T)
-    corner = header and bool(names) and not names[0]
-    known = {name.casefold(): name for name in options.like.get("columns", ())}
-    exact = set(options.like.get("columns", ()))
-    places = [n for n, name in enumerate(names) if name or not header or not n or matrix[n].any()]
-    if unnamed := [n + 1 for n in places if header and n and not names[n]]:
-        report.notice(f"Columns without a header became {listed(f'column {n}' for n in unnamed)}.")
-    labels = [names[n] or f"column {n + 1}" for n in places]
-    labels = [name if name in exact else known.get(name.casefold(), name) for name in labels]
-    columns = {
-        name: Column.of(name, matrix[place], body, place)
-        for name, place in zip(report.distinct("column", labels), places, strict=True)
-    }
-    return Table(columns, len(body), header, corner)
-
-
-def require_columns(table: Table, needed: list[str], options: Options) -> None:
-    """Refuse a new file that lacks a column which the earlier reading used."""
-    absent = [name for name in needed if name not in table.columns]
-    if absent and options.drop:
-        dropped = many_columns(options.drop, [*table.columns, *absent])
-        absent = [name for name in absent if name not in dropped]
-    if absent:
-        raise InputError(
-            f"It lacks {counted(len(absent), 'column')} that the lattice was read from: "
-            f"{listed(absent)}. It has {listed(table.columns)}. "
-            "Restore what is missing, or give it up with --drop."
-        )

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from fcagraph.core.extras import require
+from fcagraph.core.quoting import listed
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.frames import Series, check_shape, typed_table
-from fcagraph.formats.grid import cell_text
+from fcagraph.formats.grid import Table, cell_text
 from fcagraph.formats.limits import MAX_BYTES, MAX_CELLS, check_limit
 from fcagraph.formats.options import Options
-from fcagraph.formats.outline import Table
-from fcagraph.formats.record import Report, listed
+from fcagraph.formats.record import Report
 
 
 def parquet_table(data: bytes, options: Options, report: Report) -> Table:
@@ -135,5 +136,5 @@ def _notice_lost_orders(columns: list[Series], about: dict[str, Any], report: Re
     if lost := [it.name for it in columns if it.name in ordered and not it.levels]:
         report.notice(
             f"Parquet does not keep the order of the categories in {listed(lost)}, which are not "
-            "text. --scale COLUMN=ordinal orders them by value."
+            f"text. {option('scale', 'COLUMN=ordinal')} orders them by value."
         )

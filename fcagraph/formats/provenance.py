@@ -1,10 +1,17 @@
 """What a lattice remembers of its source. It is stored as one JSON object, called `reading`."""
 
+import json
 from collections.abc import Iterable, Mapping
-from copy import deepcopy
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, Self
+from typing import Any, Self, TypeVar
+
+import msgspec
+
+from fcagraph.errors import InputError
+from fcagraph.formats.recipe import LISTS, TABLES, Recipe
+
+T = TypeVar("T")
 
 
 class RowNames(Enum):
@@ -39,7 +46,7 @@ class CypherSource:
 class Provenance:
     """Where a context came from, and so how to read its next version."""
 
-    recipe: Mapping[str, Any] = field(default_factory=dict)
+    recipe: Recipe = field(default_factory=Recipe)
     row_names: RowNames = RowNames.EXACT
     renames: Renames = Renames()
     cypher: CypherSource | None = None
@@ -47,16 +54,29 @@ class Provenance:
     @classmethod
     def from_json(cls, reading: Mapping[str, Any]) -> Self:
         """Parse a stored reading. No other code knows its keys."""
-        recipe = dict(reading)
-        named, query = recipe.pop("named", None), recipe.pop("cypher", None)
-        renames = Renames(recipe.pop("fates", {}))
-        row_names = {None: RowNames.EXACT, True: RowNames.NAMED, False: RowNames.NUMBERED}[named]
+        recipe, rest = parsed("reading", reading, Recipe), parsed("reading", reading, _OtherKeys)
+        if rest.named and not recipe.id_column and not recipe.index:
+            # Named rows without a column of names have them from the index, or the first cell.
+            if recipe.shape in TABLES:
+                recipe = msgspec.structs.replace(recipe, index=True)
+            elif recipe.shape in LISTS:
+                recipe = msgspec.structs.replace(recipe, id_column="column 1")
+        names = {None: RowNames.EXACT, True: RowNames.NAMED, False: RowNames.NUMBERED}[rest.named]
         # Reading a backup always sets `named`, and loading from a query never does.
-        cypher = CypherSource(query, accepted=named is None) if query else None
-        return cls(recipe, row_names, renames, cypher)
+        cypher = CypherSource(rest.cypher, accepted=rest.named is None) if rest.cypher else None
+        return cls(recipe, names, Renames(rest.fates), cypher)
+
+    @classmethod
+    def of(cls, recipe: Recipe, named: bool = True) -> Self:
+        return cls(recipe, RowNames.NAMED if named else RowNames.NUMBERED)
 
     def to_json(self) -> dict[str, Any]:
-        reading = deepcopy(dict(self.recipe))
+        reading: dict[str, Any] = json.loads(json.dumps(msgspec.to_builtins(self.recipe)))
+        if self.recipe.shape in TABLES:
+            reading.pop("index", None)
+            # A table's reading has these keys even where they say nothing.
+            flags = dict.fromkeys(("header", "only", "short_rows"), False)
+            reading = flags | {"id_column": None, "left_out": [], "scales": {}} | reading
         if self.cypher:
             reading["cypher"] = self.cypher.query
         if not self.cypher.accepted if self.cypher else self.row_names is not RowNames.EXACT:
@@ -72,3 +92,19 @@ class Provenance:
     def repeats_query_of(self, earlier: "Provenance") -> bool:
         """Whether this has the very query that the user accepted earlier, as a backup would."""
         return self.cypher is not None and earlier.cypher == CypherSource(self.cypher.query)
+
+
+class _OtherKeys(msgspec.Struct):
+    """What a stored reading holds beside the recipe."""
+
+    named: bool | None = None
+    cypher: str | None = None
+    fates: dict[str, str | None] = {}
+
+
+def parsed(what: str, values: object, kind: type[T]) -> T:
+    """JSON values from outside, checked against a type."""
+    try:
+        return msgspec.convert(values, kind)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(f"The {what} is malformed: {error}.") from None

@@ -1,117 +1,89 @@
-"""From a source to a record: which format it is, and which reader takes it."""
+"""From a source to a record: which format it is, which reader takes it, and what to ask."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
+from fcagraph.core.names import clean
+from fcagraph.core.quoting import quoted
 from fcagraph.core.text import counted
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
-from fcagraph.formats.baskets import read_baskets
+from fcagraph.formats.apply import apply
+from fcagraph.formats.candidates import choose, tried_hints
 from fcagraph.formats.cxt import is_cxt, read_cxt
-from fcagraph.formats.delimited import (
-    SEPARATORS,
-    find_dialect,
-    read_delimited,
-    read_words,
-    sample_lines,
-)
-from fcagraph.formats.grid import Grid
+from fcagraph.formats.delimited import SEPARATORS, read_cells
+from fcagraph.formats.grid import Grid, Table
+from fcagraph.formats.guess import Guess, guess
 from fcagraph.formats.limits import check_json
-from fcagraph.formats.many_valued import read_table
 from fcagraph.formats.oal import is_oal, read_oal
-from fcagraph.formats.options import GRID_SHAPES, Options, many_columns
-from fcagraph.formats.outline import Table, find_table, trimmed
-from fcagraph.formats.pairs import is_pairs, read_pairs
+from fcagraph.formats.options import Options, many_columns
+from fcagraph.formats.outline import UnevenRowError, without_comments
+from fcagraph.formats.recipe import GRID_SHAPES, LISTS
 from fcagraph.formats.record import Record, Report
-from fcagraph.formats.shapes import is_baskets, is_matrix, is_plainly_table
 from fcagraph.formats.sheets import is_own, read_own
 from fcagraph.formats.slf import read_slf
-from fcagraph.formats.source import Readable, Source, decode, open_source
+from fcagraph.formats.source import Readable, Source, decode, each_line, open_source
 
-_TABLE_OPTIONS = (
-    "id_column",
-    "header",
-    "object",
-    "attribute",
-    "split",
-    "scale",
-    "negate",
-    "missing",
-)
-_SUFFIXES = {".cxt": "cxt", ".cex": "cex", ".slf": "slf", ".oal": "oal", ".json": "json"}
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{])')
+_FOR_ROWS = ("header", "header_rows", "skip", "quote")
+_FOR_CELLS = (*_FOR_ROWS, "id_column", "object", "attribute", "split", "scale", "negate", "missing")
+_SUFFIXES = (".cxt", ".cex", ".slf", ".oal", ".json", ".arff")
+_STARTS = {
+    "cex": re.compile(r"\s*<(\?xml|conceptualsystem|!doctype|html)", re.IGNORECASE),
+    "slf": re.compile(r"\s*\[lattice]", re.IGNORECASE),
+    "json": re.compile(r'\s*(\{\s*["}]|\[\s*[\[{])'),
+    "arff": re.compile(r"\s*+(%[^\r\n]*+\s*+)*+@relation\s", re.IGNORECASE),
+}
+_ITEM_NAME = re.compile(r"(?m)^@ITEM=(\d+)=(.*\S)")
 
 
-def read(readable: Readable, options: Options, report: Report) -> Record:
-    source = open_source(readable)
+def read(readable: Readable, options: Options) -> tuple[Record, Report]:
+    source, report = open_source(readable), Report()
     if source.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1")):
-        if options.as_ not in (None, *GRID_SHAPES):
-            raise InputError(f"It is a workbook or Parquet, which --as {options.as_} cannot read.")
-        options.refuse("a workbook or Parquet", "encoding", "delimiter")
         return _read_binary(source, options, report)
-    text = _text(source, options, report)
+    text = decode(source.data, options.encoding, report, options.like.encoding)
     if not text or text.isspace():
         raise InputError("It is empty.")
-    form = options.as_ or _form(text, source.suffix, options)
+    report.details += filter(None, [options.encoding])
+    form = _form(text, source.suffix, options)
     if form != "cex":
         options.refuse("a file without sheets", "sheet")
-    if form in (None, *GRID_SHAPES):
-        record = _read_cells(text, source, options, report)
+    if form is None:
+        record, report = _read_text(text, source, options, report)
+    elif form == "arff":
+        from fcagraph.formats.weka import arff_table
+
+        options.refuse("ARFF", *_FOR_ROWS, "delimiter")
+        options = replace(options, as_=None) if options.as_ == "arff" else options
+        record, report = read_table(arff_table(text, options, report), options, report, frame=True)
     else:
-        options.refuse(f"a {form} file", *_TABLE_OPTIONS, *(["delimiter"] * (form != "oal")))
+        options.refuse(f"a {form} file", *_FOR_CELLS, *["delimiter"] * (form != "oal"))
         record = _select(_read_context(form, text, options, report), options, report)
-    if encoding := options.setting("encoding"):
-        record.reading["encoding"] = encoding
-    if options.encoding:
-        report.details.append(options.encoding)
-    return record
-
-
-def _text(source: Source, options: Options, report: Report) -> str:
-    """The text. An encoding that the user once named takes the place of a guess."""
-    attempt = Report()
-    earlier = None if options.encoding else options.like.get("encoding")
-    try:
-        text = decode(source.data, options.encoding, attempt)
-    except InputError:
-        if not earlier:
-            raise
-        attempt.notice("unreadable")
-    if earlier and attempt.notices:
-        options.encoding = earlier
-        return decode(source.data, earlier, report)
-    report.details += attempt.details
-    report.notices += attempt.notices
-    return text
+    encoding = options.encoding or options.like.encoding
+    return record.noting(encoding=encoding) if encoding else record, report
 
 
 def _form(text: str, suffix: str, options: Options) -> str | None:
-    """The format of a file that declares its own names; None for one of cells."""
-    start = text[:2000].lstrip().lower()
-    if is_cxt(text):
-        return "cxt"
-    if start.startswith(("<?xml", "<conceptualsystem", "<!doctype", "<html")):
-        return "cex"
-    if start.startswith("[lattice]"):
-        return "slf"
-    if _JSON.match(start):
-        return "json"
-    if start.startswith("@relation") or "\n@attribute " in start:
-        raise InputError("It is ARFF, which is not read. Save it as CSV.")
-    if suffix in _SUFFIXES or options.shape:
-        return _SUFFIXES.get(suffix)
-    tabular = suffix in (".csv", ".tsv", ".dat") or options.delimiter
-    return "oal" if options.like.get("shape") == "oal" or (not tabular and is_oal(text)) else None
+    """The format of a file that declares its own names, or None for one of cells."""
+    found = next((form for form, start in _STARTS.items() if start.match(text[:100_000])), None)
+    if options.as_:
+        return options.as_ if options.as_ not in GRID_SHAPES else found if found == "arff" else None
+    if found := "cxt" if is_cxt(text) else found or (suffix[1:] if suffix in _SUFFIXES else None):
+        return found
+    tabular = options.shape or options.delimiter or suffix in (".csv", ".tsv", ".dat")
+    return "oal" if options.like.shape == "oal" or (not tabular and is_oal(text)) else None
 
 
-def _read_context(form: str | None, text: str, options: Options, report: Report) -> Record:
+def _read_context(form: str, text: str, options: Options, report: Report) -> Record:
     if form == "cxt":
         return read_cxt(text, report)
     if form == "slf":
         return read_slf(text, report)
     if form == "oal":
-        earlier = options.like.get("delimiter") if options.like.get("shape") == "oal" else None
+        earlier = options.like.delimiter if options.like.shape == "oal" else None
         kept = earlier if earlier == ";" or ";" not in text else None
         return read_oal(text, options.delimiter or kept, report)
     if form == "cex":
@@ -124,100 +96,117 @@ def _read_context(form: str | None, text: str, options: Options, report: Report)
     return read_json(text, report)
 
 
-def _read_binary(source: Source, options: Options, report: Report) -> Record:
+def _read_binary(source: Source, options: Options, report: Report) -> tuple[Record, Report]:
+    if options.as_ not in (None, *GRID_SHAPES):
+        raise InputError(
+            f"It is a workbook or Parquet, which {option('as_', options.as_)} cannot read."
+        )
+    options.refuse("a workbook or Parquet", "encoding", "delimiter", "quote")
     if source.data.startswith(b"PAR1"):
         from fcagraph.formats.parquet import parquet_table
 
-        options.refuse("Parquet", "sheet", "header")
-        record = read_columns(parquet_table(source.data, options, report), options, report)
+        options.refuse("Parquet", "sheet", *_FOR_ROWS)
         report.details.append("Parquet")
-        return record
+        return read_table(parquet_table(source.data, options, report), options, report)
     from fcagraph.formats.workbook import read_workbook
 
     sheet, grid = read_workbook(source.data, options, report)
-    record = _read_grid(grid, None, options, report)
-    record.reading["sheet"] = sheet
-    return record
+    record, report = _read_grid(grid, options, report)
+    return record.noting(sheet=sheet), report
 
 
-def _read_cells(text: str, source: Source, options: Options, report: Report) -> Record:
-    lines, earlier = sample_lines(text), options.like.get("delimiter")
-    dialect = find_dialect(text, options.delimiter, earlier)
-    numeric = not "".join(lines).strip("0123456789 \t,;")
-    items = options.shape == "fimi" or (numeric and source.suffix in (".dat", ".fimi"))
-    if dialect["delimiter"] is None:
-        # One cell a row, or words? In a CSV file "New York" is one cell.
-        spaced = [" " in line.strip() for line in lines]
-        words = source.suffix not in (".csv", ".tsv") or all(spaced[:1] + spaced[-1:])
-        words = earlier == " " if earlier and options.shape else words
-        dialect["delimiter"] = " " if items or (numeric and any(spaced)) or words else ","
-    elif items and dialect["delimiter"] == "\t" and options.delimiter is None:
-        dialect["delimiter"] = " "
-    delimiter = dialect["delimiter"]
-    plain = delimiter == " " and '"' not in text
-    grid = read_words(text) if plain else read_delimited(text, dialect)
-    if (items or delimiter == " ") and not (options.shape or options.tabular or is_matrix(grid)):
-        record = read_baskets(grid.cleaned(), "fimi", source.path, options, report)
-        record = _select(record, options, report)
-    else:
-        record = _read_grid(grid, source.path, options, report)
-    if delimiter != "," and (record.reading["shape"], delimiter) != ("fimi", " "):
-        report.details.append(f"separated by {SEPARATORS.get(delimiter, repr(delimiter))}")
-    record.reading["delimiter"] = delimiter
-    return record
+def _read_text(
+    text: str, source: Source, options: Options, report: Report
+) -> tuple[Record, Report]:
+    grid, delimiter = read_cells(text, source.suffix, options)
+    items = _items(source.path, options, report) if grid.spaced else ()
+    options = options.given({"as_": "fimi"}) if items and not options.shape else options
+    names = dict(_ITEM_NAME.findall(text)) if "@ITEM=" in text else {}
+    like = options.like
+    like = msgspec.structs.replace(
+        like, items=items or like.items, item_names=like.item_names | names
+    )
+    record, report = _read_grid(grid, replace(options, like=like), report)
+    if delimiter != "," and (record.provenance.recipe.shape, delimiter) != ("fimi", " "):
+        report.details.append(f"separated by {SEPARATORS.get(delimiter, quoted(delimiter))}")
+    return record.noting(delimiter=delimiter, quote=options.quote or options.like.quote), report
 
 
-def _read_grid(grid: Grid, path: Path | None, options: Options, report: Report) -> Record:
-    if is_own(grid) and options.as_ in (None, "cross"):
-        options.refuse("an exported cross table", *_TABLE_OPTIONS)
-        return _select(read_own(grid, report), options, report)
-    grid = grid.cleaned()
-    table = grid if options.shape == "fimi" else trimmed(grid, options, report)
-    if not len(table):
-        raise InputError("It is empty.")
-    shape = options.shape or ("baskets" if not options.tabular and is_baskets(table) else None)
-    if shape in ("baskets", "fimi"):
-        if options.shape and not options.as_ and is_plainly_table(table):
-            raise InputError(
-                "It looks like a table, but the lattice was read from lists of items. "
-                f"Settle it with --as table, --as pairs or --as {shape}."
-            )
-        return _select(read_baskets(table, shape, path, options, report), options, report)
-    record = read_columns(find_table(table, options, report), options, report)
+def _items(path: Path | None, options: Options, report: Report) -> tuple[str, ...]:
+    """The names in the .items file beside a FIMI file, unless an earlier recipe did without."""
+    sibling, like = path and path.with_suffix(".items"), options.like
+    unwanted = options.shape not in (None, "fimi") or (like.shape == "fimi" and not like.items)
+    if unwanted or not sibling or sibling == path or not sibling.is_file():
+        return ()
+    try:
+        text = decode(open_source(sibling).data, options.encoding, report)
+    except InputError as error:
+        raise InputError(f"{sibling.name}: {error}") from None
+    report.details.append(f"items named by {sibling.name}")
+    return tuple(report.distinct("item", list(map(clean, each_line(text.rstrip())))))
+
+
+def _read_grid(grid: Grid, options: Options, report: Report) -> tuple[Record, Report]:
+    if is_own(grid) and (options.as_ is None or (options.as_ == "cross" and not options.scale)):
+        options.refuse("an exported cross table", *_FOR_CELLS)
+        return _select(read_own(grid, report), options, report), report
+    grid = without_comments(grid.cleaned(), options.draft.skip, report)
+    try:
+        record, report = read_table(grid, options, report)
+    except UnevenRowError as error:
+        hints = tried_hints(lambda more: read_table(grid, options.given(more), Report())[0])
+        raise InputError(f"{error}{'' if options.as_ else hints}") from None
     # With no name to show for itself, an object without attributes looks like an empty row.
-    empty = (grid.used == 0) & (grid.lengths > 1) & (grid.lines > table.lines[0])
-    if not record.reading["named"] and (empty := empty & (grid.lines < table.lines[-1])).any():
-        report.notice(
-            f"Left out {counted(int(empty.sum()), 'row')} of blank cells, the first on line "
-            f"{grid.lines[empty.argmax()]}. To keep such an object, give it a name or a 0."
+    recipe, filled = record.provenance.recipe, np.flatnonzero(grid.used)
+    if recipe.scales and not recipe.id_column:
+        inner = grid.part(filled[0], filled[-1])
+        if len(empty := inner.lines[(inner.used == 0) & (inner.lengths > 1)]):
+            report.notice(
+                f"Left out {counted(len(empty), 'row')} of blank cells, the first on line "
+                f"{empty[0]}. To keep such an object, give it a name or a 0."
+            )
+    return record, report
+
+
+def read_table(
+    source: Grid | Table, options: Options, report: Report, frame: bool = False
+) -> tuple[Record, Report]:
+    """Guess the recipe and apply it. If several give different contexts, raise AmbiguousError."""
+    if options.as_ not in (None, *GRID_SHAPES):
+        raise InputError(f"Named columns cannot be read as {options.as_}.")
+
+    def attempt(it: Guess) -> Record:
+        # What the recipe does to the table is told before how the file was opened.
+        opened, it.report.details = it.report.details, []
+        record = apply(it.table, recipe := it.recipe, it.report)
+        it.report.details += opened
+        if recipe.shape not in LISTS:
+            return record
+        # The entries that named columns are settled, and those that are left name items.
+        new = (
+            tuple(n for n in recipe.drop if n not in options.like.drop),
+            recipe.keep * bool(options.columns),
         )
-    return record
+        return _select(record, replace(options, drop=new[0], columns=new[1]), it.report)
 
-
-def read_columns(table: Table, options: Options, report: Report) -> Record:
-    """Read named columns as pairs or as a table."""
-    if options.shape == "pairs" or (options.shape is None and is_pairs(table, options)):
-        return read_pairs(table, options, report)
-    if options.shape not in (None, "table", "cross"):
-        raise InputError(f"Named columns cannot be read as {options.shape}. Use --as table.")
-    return read_table(table, options, report)
+    return choose(guess(source, options, report, frame), attempt)
 
 
 def _select(record: Record, options: Options, report: Report) -> Record:
-    """Apply `--columns` and `--drop` where the attributes are the columns."""
+    """Keep or drop attributes by name, in a format that has no columns."""
     names = record.attributes
-    only = many_columns(options.columns, names) or options.like.get("keep")
-    dropped = list(dict.fromkeys(options.like.get("drop", []) + many_columns(options.drop, names)))
+    only = many_columns(options.columns, names) or options.like.keep
+    dropped = tuple(dict.fromkeys([*options.like.drop, *many_columns(options.drop, names)]))
     if not only and not dropped:
         return record
     wanted = set(only or names) - set(dropped)
     kept = np.array([name in wanted for name in names], bool)
     crosses = kept[record.columns]
     report.details.append(f"without {len(names) - kept.sum():,} of its attributes")
-    return Record(
-        record.objects,
-        [name for name in names if name in wanted],
-        record.rows[crosses],
-        (np.cumsum(kept) - 1)[record.columns[crosses]],
-        record.reading | {"keep": only or [], "drop": dropped},
+    record = replace(
+        record,
+        attributes=[name for name in names if name in wanted],
+        rows=record.rows[crosses],
+        columns=(np.cumsum(kept) - 1)[record.columns[crosses]],
     )
+    return record.noting(keep=tuple(only), drop=dropped)

@@ -1,16 +1,21 @@
 """What every reader returns, and how it tells what it did."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from fcagraph.context.settings import Settings
+from fcagraph.core.quoting import listed
 from fcagraph.errors import InputError
 from fcagraph.formats.naming import unique_names
+from fcagraph.formats.provenance import Provenance
+from fcagraph.formats.recipe import Recipe
 
 Numbers = NDArray[np.integer[Any]]
 
@@ -23,7 +28,13 @@ class Record:
     attributes: Sequence[str]
     rows: Numbers
     columns: Numbers
-    reading: dict[str, Any]
+    provenance: Provenance = Provenance()
+    settings: Settings | None = None  # those of a backup's lattice
+
+    def noting(self, **fields: Any) -> "Record":
+        """The same record, with these fields set in its recipe."""
+        recipe = msgspec.structs.replace(self.provenance.recipe, **fields)
+        return replace(self, provenance=replace(self.provenance, recipe=recipe))
 
 
 @dataclass
@@ -73,20 +84,7 @@ def from_lists(
     """The record in which each object has the attributes numbered in its list."""
     rows = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.int64))
     columns = np.fromiter(chain.from_iterable(lists), np.int64)
-    return Record(objects, attributes, rows, columns, {"shape": shape, "named": True})
-
-
-def quoted(text: object) -> str:
-    """Users' text inside a message, cut short."""
-    text = str(text)
-    return repr(text if len(text) <= 50 else text[:47] + "...")
-
-
-def listed(names: Iterable[object], most: int = 5) -> str:
-    """`'a', 'b' and 7 more`."""
-    items = list(names)
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(quoted, items[:most])) + more
+    return Record(objects, attributes, rows, columns, Provenance.of(Recipe(shape)))
 
 
 def at(line: int, problem: str) -> InputError:
@@ -101,4 +99,5 @@ def naming(source: str) -> Iterator[None]:
         yield
     except InputError as error:
         joint = ", " if str(error).startswith("line ") else ": "
-        raise type(error)(f"{source}{joint}{error}") from None
+        error.args = (f"{source}{joint}{error}",)
+        raise

@@ -7,11 +7,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from fcagraph.core.names import clean
+from fcagraph.core.quoting import quoted
 from fcagraph.core.text import guard_formula, unguard_formula
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import CORNER, Column, Grid
 from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROW_LENGTH, check_limit
-from fcagraph.formats.record import Record, Report, at, quoted
+from fcagraph.formats.provenance import Provenance
+from fcagraph.formats.recipe import Recipe
+from fcagraph.formats.record import Record, Report, at
+from fcagraph.scaling.scales import Boolean, Scale
 from fcagraph.scaling.values import MARKS, TRUE, fold
 
 
@@ -31,7 +36,7 @@ def read_own(grid: Grid, report: Report) -> Record:
         raise at(
             int(body.lines[body.cell_rows[odd.argmax()]]),
             f"Expected X or a blank cell, but found {quoted(grid.values[body.cells[odd.argmax()]])}"
-            ". Mend it, or scale the columns with --as table.",
+            f". Mend it, or scale the columns with {option('as_', 'table')}.",
         )
     crosses = np.array([mark in TRUE for mark in marks])[body.cells] & inner
     objects = Column.of("", body.cells[body.starts[:-1]], body).texts()
@@ -39,20 +44,16 @@ def read_own(grid: Grid, report: Report) -> Record:
     report.details.append("objects named by the first column")
     attributes = report.distinct("attribute", list(map(unguard_formula, names)))
     # As for any cross table, so that further rows need not have our corner.
-    reading = {
-        "shape": "cross",
-        "named": True,
-        "header": True,
-        "id_column": "column 1",
-        "columns": ["column 1", *attributes],
-        "scales": {name: {"kind": "boolean", "blank": "false"} for name in attributes},
-    }
+    scales: dict[str, Scale] = dict.fromkeys(attributes, Boolean("false"))
+    recipe = Recipe(
+        "cross", header=True, id_column="column 1", columns=("column 1", *attributes), scales=scales
+    )
     return Record(
         report.distinct("object", list(map(unguard_formula, objects))),
         attributes,
         body.cell_rows[crosses],
         body.cell_columns[crosses] - 1,
-        reading,
+        Provenance.of(recipe),
     )
 
 

@@ -2,6 +2,8 @@
 
 from fcagraph.errors import InputError
 from fcagraph.formats.cxt import Line, is_count, numbered_lines, read_marks
+from fcagraph.formats.provenance import Provenance
+from fcagraph.formats.recipe import Recipe
 from fcagraph.formats.record import Record, Report, at
 
 _SECTIONS = ("[lattice]", "[objects]", "[attributes]", "[relation]")
@@ -31,5 +33,5 @@ def read_slf(text: str, report: Report) -> Record:
         report.distinct("object", [name for _, name in objects]),
         report.distinct("attribute", [name for _, name in attributes]),
         *read_marks(relation, len(attributes)),
-        {"shape": "slf", "named": True},
+        Provenance.of(Recipe("slf")),
     )

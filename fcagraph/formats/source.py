@@ -14,14 +14,14 @@ from typing import IO, Any
 
 from charset_normalizer import from_bytes
 
+from fcagraph.core.quoting import quoted
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.limits import MAX_BYTES, MAX_ROW_LENGTH, MAX_ROWS, check_limit
-from fcagraph.formats.record import Report, at, quoted
+from fcagraph.formats.record import Report, at
 
 Readable = str | os.PathLike[str] | IO[Any]
 
-# In order of preference. The two wide ones are tried only after a byte-order mark.
-_ENCODINGS = {"utf_8": "", "utf_32": "UTF-32", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _FENCE = re.compile(r"\A```\w*(?=[\r\n])(.*[\r\n])```\s*\Z", re.DOTALL)
 _LINE_END = re.compile(r"\r\n?|\n")
 _BLOCK = 2**20
@@ -50,7 +50,7 @@ def open_source(source: Readable) -> Source:
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         raise InputError(
             f"Give a path or an open file, not a {type(source).__name__}. "
-            "Context.from_frame takes a frame."
+            "Context.from_frame takes a frame, and Context.from_baskets a list of baskets."
         )
     name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     path = Path(name) if isinstance(name, str | os.PathLike) and source != "-" else None
@@ -82,51 +82,43 @@ def read_bounded(file: IO[Any] | gzip.GzipFile) -> bytes:
     return data.getvalue()
 
 
-def decode(data: bytes, encoding: str | None, report: Report) -> str:
-    """The text in these bytes, without a byte-order mark."""
-    text = _decode_as(data, encoding) if encoding else _detect(data, report)
-    start = text[:4096]
-    if start.count("\0") > max(2, len(start) // 8):
+def decode(data: bytes, encoding: str | None, report: Report, usual: str | None = None) -> str:
+    """The text in these bytes. Without an `encoding`, what is not Unicode is in the `usual` one."""
+    try:
+        encoding = encoding or _detect(data, usual, report)
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise at(line, f"This is not {encoding} text. Name its {option('encoding')}.") from None
+    except (LookupError, ValueError):
+        raise InputError(f"There is no text encoding {quoted(encoding or usual)}.") from None
+    if (start := text[:4096]).count("\0") > max(2, len(start) // 8):
         raise InputError(
-            "It is not text, xlsx or Parquet. If it is text, name its encoding, "
-            "as in --encoding utf-16-le."
+            "It is not text, xlsx or Parquet. If it is text, name its encoding, as in "
+            f"{option('encoding', 'utf-16-le')}."
         )
-    # A DOS end-of-file mark, and the code fence around text copied from Markdown.
+    # This drops a byte-order mark, a DOS end-of-file mark, and a code fence from Markdown.
     return _FENCE.sub(r"\1", text.lstrip("\ufeff").removesuffix("\x1a"))
 
 
-def _decode_as(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise at(line, f"This is not {encoding} text. Try another --encoding.") from None
-    except (LookupError, ValueError):
-        raise InputError(f"There is no text encoding {quoted(encoding)}.") from None
-
-
-def _detect(data: bytes, report: Report) -> str:
-    # No threshold: tables of marks and phonetic signs look like noise to a model of prose.
+def _detect(data: bytes, usual: str | None, report: Report) -> str:
+    # The two wide encodings match only after a byte-order mark. There is no threshold, because
+    # tables of marks and phonetic signs look like noise to a model of prose.
+    allowed = ["utf_8", "utf_32", "utf_16", "cp1252"]
     matches = from_bytes(
-        data, cp_isolation=list(_ENCODINGS), threshold=float("inf"), preemptive_behaviour=False
+        data, cp_isolation=allowed, threshold=float("inf"), preemptive_behaviour=False
     )
-    for encoding, label in _ENCODINGS.items():
-        for match in matches:
-            if encoding in match.could_be_from_charset:
-                text = str(match)
-                if encoding == "cp1252":
-                    word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
-                    report.notice(
-                        f"It is not UTF-8, so it was read as {label}, which gives "
-                        f"{quoted(word and word[0])}. If that is garbled, use --encoding."
-                    )
-                elif label:
-                    report.details.append(label)
-                return text
-    raise InputError(
-        "It is not UTF-8, UTF-16 or Windows-1252 text, nor xlsx or Parquet. "
-        "If it is text, name its --encoding."
-    )
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    found = next((name for name in allowed[:3] if name in possible), usual or "cp1252")
+    if found == "cp1252" != usual:
+        word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", data.decode(found, "replace"))
+        report.notice(
+            f"It is not UTF-8, so it was read as Windows-1252, which gives "
+            f"{quoted(word and word[0])}. If that is garbled, name its {option('encoding')}."
+        )
+    elif found != "utf_8":
+        report.details.append(found.upper().replace("_", "-"))
+    return found
 
 
 def split_lines(text: str) -> list[str]:

@@ -18,19 +18,20 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from fcagraph.core.names import clean
+from fcagraph.core.quoting import listed, quoted
 from fcagraph.core.text import guard_formula, unguard_formula
+from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import CORNER, Grid, Unknown, cell_text
 from fcagraph.formats.limits import MAX_SHEET_CELLS, check_limit
 from fcagraph.formats.options import Options, find_column
-from fcagraph.formats.record import Report, listed, quoted
+from fcagraph.formats.record import Report
 from fcagraph.formats.survey import Place, survey_workbook
+from fcagraph.scaling.scales import Notation
 
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
 # XML has no place for most control characters, and XlsxWriter takes <r>...</r> for markup.
 _UNFIT = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_|\A<r>.*</r>\Z", re.DOTALL)
-_ERROR = "holds the error {0}, so its value is not known. Mend it, use --missing {0} for no cross"
 _UNCOMPUTED = (
     "holds a formula whose value was not saved. "
     "Open the workbook in a spreadsheet program, recalculate and save it"
@@ -84,14 +85,18 @@ def _grid(sheet: CalamineSheet, uncomputed: list[Place], options: Options) -> Gr
         # This text does not sway the guesses, since it is missing among marks and numbers.
         rows[row][column] = "#N/A"
         mark(row, column, "#N/A", _UNCOMPUTED)
-    missing = {clean(spelling).lower() for spelling in options.setting("missing") or ()}
+    missing = Notation(options.draft.missing).blank
     for row, cells in enumerate(rows):
         if CellError in map(type, cells):
             for column, cell in enumerate(cells):
                 if isinstance(cell, CellError):
                     cells[column] = cell.value
                     if cell.value.lower() not in missing:
-                        mark(row, column, cell.value, _ERROR)
+                        problem = (
+                            f"holds the error {quoted(cell.value)}, so its value is not known. "
+                            f"Mend it, use {option('missing', cell.value)} for no cross"
+                        )
+                        mark(row, column, cell.value, problem)
     _fill_merged(rows, sheet, top, left)
     texts = ([cell if type(cell) is str else cell_text(cell) for cell in row] for row in rows)
     return replace(Grid.of(enumerate(texts, top + 1)), unknown=unknown)
@@ -119,7 +124,7 @@ def _choose(
         if (name := find_column(options.sheet, names)) is None:
             raise InputError(f"There is no sheet {quoted(options.sheet)}. It has {listed(names)}.")
         return name
-    if (earlier := options.like.get("sheet")) in names:
+    if (earlier := options.like.sheet) in names:
         return str(earlier)
     names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
     if len(names) == 1:
@@ -136,9 +141,12 @@ def _choose(
     if others := [other for other in sizes if other != name]:
         if earlier:
             raise InputError(
-                f"It lacks the sheet {quoted(earlier)}. Choose among {listed(sizes)} with --sheet."
+                f"It lacks the sheet {quoted(earlier)}. "
+                f"Choose among {listed(sizes)} with {option('sheet')}."
             )
-        report.notice(f"Read the largest sheet, and not {listed(others)}. --sheet chooses another.")
+        report.notice(
+            f"Read the largest sheet, and not {listed(others)}. {option('sheet')} chooses another."
+        )
     return name
 
 

@@ -6,11 +6,18 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
 
-TRUE = frozenset("x × ✓ ✔ ✔️ ✅ ☑ 1 true yes y wahr ja vrai oui".split())  # noqa: SIM905
-FALSE = frozenset("❌ ☐ 0 false no n falsch nein faux non . -".split())  # noqa: SIM905
+from fcagraph.core.names import clean
+
+_YES = "x,×,✓,✔,✔️,✅,☑,1,true,yes,y,wahr,ja,vrai,oui,selected,checked"
+_NO = "❌,☐,0,false,no,n,falsch,nein,faux,non,.,-,not selected,unchecked"
+TRUE, FALSE = frozenset(_YES.split(",")), frozenset(_NO.split(","))
 MARKS = TRUE | FALSE | {""}
-# Missing among marks, numbers and dates. Among words, "NA" may well be Namibia.
+# These are missing among marks, numbers and dates, in any letter case.
 UNKNOWN = frozenset("? na n/a nan null none #n/a #div/0! #value! #ref! #num!".split())  # noqa: SIM905
+# Programs write exactly these for no value, so they are missing among words too.
+ABSENT = frozenset(["NA", "<NA>", "NaN", "nan", "NULL", "\\N", "Not selected", "Not Selected"])
+# As a separator, this stands for lists in brackets, such as ['a', 'b'] or {a,b}.
+BRACKETS = "[]"
 
 _BIT = re.compile(r"([01])(?!,000\Z)(?:[.,]0+)?(?:[eE][+-]?0+)?")
 # A leading zero makes a code, such as 007, and not a number.
@@ -31,6 +38,7 @@ _STYLES = {
 _UNITS = "$€£¥% \xa0"
 
 _DATE_START = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d|[A-Za-z]{3,9} \d{1,2}, \d")
+_CLOCK = re.compile(r"\d{1,2}:\d\d")
 _DAYS = ("%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
 _WORDED_DAYS = ("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y")
 DATE_FORMATS = (
@@ -117,3 +125,16 @@ def date_formats(values: Collection[str]) -> list[str]:
         else:
             readings.setdefault(tuple(dates), pattern)
     return list(readings.values())
+
+
+def is_moment(text: str) -> bool:
+    """Whether the text starts as a date or a time of day does."""
+    return bool(_DATE_START.match(text) or _CLOCK.match(text))
+
+
+def split_cell(value: str, separator: str | None) -> list[str]:
+    """The parts of a cell that is a list. Without a separator, the cell is one part."""
+    parts: Iterable[str] = map(clean, value.split(separator)) if separator else [value]
+    if separator == BRACKETS:
+        parts = (clean(part.strip(" '\"")) for part in value.strip("[]{}").split(","))
+    return [part for part in parts if part]

@@ -18,7 +18,10 @@ def scaled(*cells, **options):
 @pytest.mark.parametrize(
     ("cells", "options", "expected"),
     [
-        (["a", "", "?", "NA"], {}, ["c=a", "", "c=?", "c=NA"]),
+        (["a", "", "?", "NA"], {}, ["c=a", "", "c=?", ""]),
+        (["DE", "NA"], {}, ["c=DE", "c=NA"]),
+        (["Dog", "Not selected"], {}, ["c=Dog", ""]),
+        (["2", "0", "", "0.5"], {"scale": "c=nonzero"}, ["c", "", "", "c"]),
         (["a", "", "?", "NA"], {"missing": "?"}, ["c=a", "", "", "c=NA"]),
         (["2", "?", "NA", "2.0"], {}, ["c=2", "", "", "c=2"]),
         (["2", "-99", "3"], {"missing": [-99]}, ["c=2", "", "c=3"]),
@@ -43,7 +46,6 @@ def scaled(*cells, **options):
         (["1,234", "9"], {"scale": "c=bins:5,", "decimal": ","}, ["c<5", "c>=5"]),
         (["L", "s"], {"scale": "c=ordinal:S,M,L"}, ["c>=L c>=M c>=S", "c>=S"]),
         (["none", "some"], {"scale": "c=ordinal:none,some"}, ["c>=none", "c>=none c>=some"]),
-        (["a", "b"], {"scale": "*=ordinal"}, ["c=a", "c=b"]),
         (
             ["31.01.2024", "01.03.2024"],
             {"scale": "c=bins:2024-02-01"},
@@ -62,6 +64,8 @@ def test_scales(cells, options, expected):
     [
         (["1", "2", "many"], "c=ordinal", "line 4: In column 'c', 'many' is not a number"),
         (["a", "b"], "c=ordinal", "no order"),
+        (["a", "b"], "*=ordinal", "applies to none"),
+        (["2", "0"], "*=boolean", "applies to none"),
         (["S", "XL"], "c=ordinal:S,M", "line 3.*'XL' is not one of"),
         (["1,234", "9"], "c=ordinal", "line 2.*--decimal"),
         (["01/03/2024", "02/03/2024"], "c=ordinal", "line 2.*--date-format"),
@@ -92,7 +96,7 @@ def test_many_numbers_become_quartiles_whose_edges_stay():
 def test_mostly_unique_text_is_left_out():
     words = [f"word {number}" for number in range(30)]
     context = column(*words)
-    assert context.attributes == () and "mostly unique" in context.notices[0]
+    assert context.attributes == () and "Mostly unique" in context.notices[0]
     assert column("word 1", like=context.reading).attributes == ()
     assert len(column(*words, scale="c=nominal").attributes) == 30
     assert len(column(*words, columns="c").attributes) == 30

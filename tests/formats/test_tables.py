@@ -8,13 +8,15 @@ import logging
 import pytest
 
 from fcagraph import Context
-from fcagraph.errors import InputError
+from fcagraph.core.wording import for_command_line
+from fcagraph.errors import AmbiguousError, InputError
 
 
 def read(text, name="data.csv", **options):
     file = io.BytesIO(text if isinstance(text, bytes) else text.encode())
     file.name = name
-    context = Context.read(file, **options)
+    with for_command_line():
+        context = Context.read(file, **options)
     assert json.loads(json.dumps(context.reading)) == context.reading
     return context
 
@@ -101,7 +103,7 @@ def test_as_people_save_them(text):
         ("a,b,c\nb,c,d\nd,a,b\n", {"1": "a b c", "2": "b c d", "3": "a b d"}),
         ("a\na,b\na,b,c\n", {"1": "a", "2": "a b", "3": "a b c"}),
         ("# Shop, 2024\n1 2\n2\n", {"1": "1 2", "2": "2"}),
-        ("id,a\n0,1\n1,0\n", {"0": "a", "1": ""}),
+        ("id,a\n0,1\n1,0\n2,0\n", {"0": "a", "1": "", "2": ""}),
         ("g,,\nh,,X\ni,X,\n", {"g": "", "h": "column 3", "i": "column 2"}),
         ("firm,v\nBP,9\nEni,8\nTotal,7\n", {"BP": "v=9", "Eni": "v=8", "Total": "v=7"}),
         ("firm,v\nBP,9\nEni,8\nTotal,17\n", {"BP": "v=9", "Eni": "v=8"}),
@@ -120,7 +122,7 @@ def test_as_people_save_them(text):
             "colour\nred\nNavy blue\nred\n",
             {"1": "colour=red", "2": "colour=Navy blue", "3": "colour=red"},
         ),
-        ("id,code\n007,NA\n7,007\n", {"007": "code=NA", "7": "code=007"}),
+        ("id,code\n007,B\n7,007\n", {"007": "code=B", "7": "code=007"}),
         ("name,a\nfrog,X\nfrog,\nfrog (2),X\n", {"frog": "a", "frog (3)": "", "frog (2)": "a"}),
         ("name,a,a\nx,X,\ny,,X\n", {"x": "a", "y": "a (2)"}),
         (",a,b\nx,X,\n,X,X\ny,,X\n", {"x": "a", "object 2": "a b", "y": "b"}),
@@ -161,13 +163,13 @@ def test_shapes(text, expected):
         ('name,a\nx,"p\ny,q\n', {}, "line 2: A quote is unclosed"),
         ("user,role\nann,a\nann,b\n,c\nbob,a\n", {}, "line 4: Column 'user' is blank"),
         (BIRDS, {"drop": "flys"}, "no column 'flys'. Did you mean 'flies'"),
-        (BIRDS, {"as_": "pairs"}, "--object COLUMN --attribute COLUMN"),
+        (BIRDS, {"as_": "pairs"}, "--object and --attribute"),
         (BIRDS, {"as_": "tabel"}, "--as takes one of"),
         (BIRDS, {"sheet": "a"}, "--sheet does not apply"),
         (BIRDS, {"encoding": "ascii"}, "line 3: This is not ascii"),
         (BIRDS, {"encoding": "klingon"}, "no text encoding"),
-        (BIRDS, {"delimiter": "ab"}, "one character"),
-        (BIRDS + "cod,Z,,\n", {"as_": "cross"}, "line 5: Column 'flies'.*'Z'"),
+        (BIRDS, {"delimiter": ""}, "takes a separator"),
+        (BIRDS + "cod,Z,,\n", {"as_": "cross"}, "line 5: In column 'flies'.*'Z'"),
         (f",a\n{'x' * 1001},X\n", {}, "longer than 1,000"),
         (BIRDS.encode("utf-16-le"), {}, "--encoding utf-16-le"),
         (gzip.compress(BIRDS.encode())[:-9], {}, "cannot be read"),
@@ -193,7 +195,6 @@ LOG = "when,user,on,may\n1,ann,db,read\n2,ann,web,write\n3,bob,db,write\n4,cy,,\
 
 
 def test_log():
-    assert any("--as pairs --object 'user'" in notice for notice in read(LOG).notices)
     context = read(LOG, as_="pairs", object="user", attribute="on,may")
     assert rows(context) == {"ann": "db:read web:write", "bob": "db:write", "cy": ""}
     clash = read("u,a,b\nx,p:q,r\ny,p,q:r\n", object="u", attribute=["a", "b"])
@@ -203,7 +204,7 @@ def test_log():
 @pytest.mark.parametrize("split", [";", "tags", "tags=;", "*", {"tags": ";"}])
 def test_split(split):
     text = "name,tags,size\nx,a; b;c,big\ny,b,big\nz,,big\n"
-    assert any("--split" in notice for notice in read(text).notices)
+    assert read(text) == read(text, split=split) != read(text, scale="tags=nominal")
     assert rows(read(text, split=split, drop="size")) == {
         "x": "tags=a tags=b tags=c",
         "y": "tags=b",
@@ -346,10 +347,9 @@ def test_groups_tell_apart_columns_of_one_name(groups):
     assert read(head + "ed,,,,\n", like=context.reading).objects == ("ed",)
 
 
-@pytest.mark.parametrize("actor", ["grantee", "Email", "UserPrincipalName"])
-def test_a_list_of_grants_gets_a_notice(actor):
-    context = read(f"{actor},app,role\nann,db,admin\nann,crm,guest\nbob,db,guest\nbob,crm,guest\n")
-    assert any("--as pairs" in notice for notice in context.notices)
+def test_a_list_of_grants_is_questioned():
+    with pytest.raises(AmbiguousError, match="--object who --attribute app --attribute role"):
+        read("who,app,role\nann,db,admin\nann,crm,guest\nbob,db,guest\nbob,crm,guest\n")
 
 
 def test_users_name_the_objects_behind_their_department():

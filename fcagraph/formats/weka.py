@@ -1,0 +1,45 @@
+"""Weka's ARFF, dense or sparse."""
+
+import re
+
+import arff  # type: ignore[import-untyped]
+
+from fcagraph.core.names import clean
+from fcagraph.formats.frames import check_shape
+from fcagraph.formats.grid import Grid, Table, cell_text
+from fcagraph.formats.options import Options
+from fcagraph.formats.record import Report, at
+from fcagraph.formats.source import count_lines, each_line
+
+# The library wants one space after a keyword, and knows neither dates nor ranges of numbers.
+_KEYWORD = re.compile(r"^\s*(@\w+)\s+")
+_TYPE = re.compile(
+    r"""(?i)^(@attribute (?:'[^']*'|"[^"]*"|[^\s{]+))\s*(?:(date)\b.*|(real|integer)\b.*|(?=\{))"""
+)
+
+
+def arff_table(text: str, options: Options, report: Report) -> Table:
+    line = 0
+
+    def prepared(content: str) -> str:
+        nonlocal line
+        line += 1
+        if "@" not in content[:20]:
+            return content
+        content = _KEYWORD.sub(r"\1 ", content)
+        return _TYPE.sub(
+            lambda it: f"{it[1]} {'string' if it[2] else 'numeric' if it[3] else ''}", content
+        )
+
+    try:
+        file = arff.load(map(prepared, each_line(text)), return_type=arff.DENSE_GEN)
+        names = [clean(name) for name, _ in file["attributes"]]
+        check_shape(count_lines(text) - line, len(names))
+        grid = Grid.of((line, list(map(cell_text, row))) for row in file["data"])
+    except (arff.ArffException, ValueError, TypeError, IndexError) as error:
+        if type(error).__module__.startswith("fcagraph"):
+            raise
+        cause = re.sub(r"(?<=.)([A-Z])", r" \1", type(error).__name__).lower()
+        raise at(line, f"The ARFF is malformed ({cause}).") from None
+    report.details.append("ARFF")
+    return Table.of(names, grid.cleaned(), True, options.like.columns, report)

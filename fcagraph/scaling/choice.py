@@ -1,0 +1,262 @@
+"""Choosing a column's scale: the one that an option names, or the one that its values call for."""
+
+import csv
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from fcagraph.core.quoting import quoted
+from fcagraph.core.wording import option
+from fcagraph.errors import InputError
+from fcagraph.scaling import scales
+from fcagraph.scaling import values as cells
+from fcagraph.scaling.scales import (
+    Bins,
+    Boolean,
+    Interordinal,
+    Nominal,
+    Nonzero,
+    Notation,
+    Ordinal,
+    Scale,
+    Values,
+)
+
+ORDERED: dict[str, type[Ordinal | Interordinal | Bins]] = {
+    "ordinal": Ordinal,
+    "interordinal": Interordinal,
+    "bins": Bins,
+}
+KINDS = ("nominal", "boolean", "nonzero", *ORDERED)
+# Past this many distinct values, numbers and dates become quartiles.
+MANY_VALUES = 20
+# From this many rows on, a text that differs in every row is a label and not a property.
+_LABELS = 6
+
+
+def default_scale(column: Values, notation: Notation) -> Scale | None:
+    """The scale that docs/scaling.md gives such a column. None leaves the column out."""
+    values = notation.known(column)
+    if column.levels:
+        return named_scale(column, "ordinal", notation)
+    if _holds_marks(column, notation):
+        scale = _boolean(values)
+        # Beside a written no, a missing answer must not count as one.
+        unanswered = scale.blank == "missing" and len(values) < len(column.values)
+        return _nominal(column, notation) if unanswered else scale
+    if len(values) > MANY_VALUES and not are_codes(column):
+        sample = values[:: max(1, len(values) // 200)]
+        numbers = sum(cells.is_number(value, True) for value in sample) >= 0.9 * len(sample)
+        if numbers or _order_type(sample, notation):
+            return named_scale(column, "bins", notation)
+    if (found := list_separator(values)).sure:
+        return Nominal("word", split=found.mark, absent=True)
+    if len(values) >= _LABELS:
+        counts = column.counts()
+        filled = sum(count for value, count in zip(column.values, counts, strict=True) if value)
+        labels = len(values) == sum(counts) and not _order_type(values[:200], notation)
+        if labels or (len(values) > MANY_VALUES and 2 * len(values) > filled):
+            return None
+    return _nominal(column, notation)
+
+
+def named_scale(column: Values, setting: str, notation: Notation) -> Scale:
+    """The scale for a setting such as `nominal`, `bins:5` or `bins:18,65`, with its edges fixed."""
+    kind, _, argument = setting.partition(":")
+    values, parts = notation.known(column), _parts(argument)
+    if kind == "nominal":
+        return _nominal(column, notation)
+    if kind not in ORDERED:
+        return _boolean(values) if kind == "boolean" else Nonzero()
+    if column.levels and kind != "bins" and not parts:
+        levels = (level for level in column.levels if level.lower() not in notation.blank)
+        return ORDERED[kind]("word", tuple(levels))
+    order: Any = _order_type(values if parts else values[:200], notation)
+    order = order if values or not parts else _order_type(parts, notation)
+    if not order and parts and kind != "bins" and not all(map(cells.is_number, parts)):
+        return ORDERED[kind]("word", tuple(dict.fromkeys(parts)))
+    # If most values are numbers or dates, the scale will name the first that is not.
+    order = order or Counter(_order_type([it], notation) for it in values[:50]).most_common()[0][0]
+    if not order:
+        raise InputError(
+            f"Column {quoted(column.name)} holds words, which have no order. Give one, as in "
+            f"{option('scale', 'size=ordinal:small,medium,large')}."
+        )
+    scale = ORDERED[kind](order, ())
+    if order == "date":
+        scale = replace(scale, format=scales.date_format(column, notation))
+    elif any("," in value or "." in value for value in values):
+        scale = replace(scale, decimal=notation.decimal_of(values, True, None))
+    if kind == "bins" and (not argument or argument.isdecimal()):
+        edges = _quantiles(column, scale.keys(column, notation), argument or "4")
+    else:
+        edges = {_edge(part, order) for part in parts} or set(scale.keys(column, notation).values())
+    return ORDERED[kind](order, tuple(sorted(edges)), scale.format, scale.decimal)
+
+
+def suits(column: Values, setting: str, notation: Notation) -> bool:
+    """Whether a scale that was asked for all columns can apply to this one."""
+    kind, _, argument = setting.partition(":")
+    values, marks, levels = notation.known(column), _holds_marks(column, notation), _parts(argument)
+    if kind in ("nominal", "boolean"):
+        return marks or kind == "nominal"
+    if column.levels and setting in ("ordinal", "interordinal"):
+        return True
+    order = _order_type(values, notation)
+    if kind == "nonzero" or marks:
+        return kind == "nonzero" and order == "number"
+    if not levels or (order and kind == "bins" and argument.isdecimal()):
+        return order is not None
+    if order:
+        return order == _order_type(levels, notation)
+    return set(map(str.casefold, values)) <= set(map(str.casefold, levels))
+
+
+def with_spellings(scale: Scale, column: Values) -> Scale:
+    """A nominal scale of marks keeps the spellings of the first yes and no that it meets."""
+    if not isinstance(scale, Nominal) or scale.type != "mark":
+        return scale
+    seen = sorted(set(map(cells.fold, column.values)), key=lambda it: (len(it), it))
+    yes, no = (next((it for it in seen if it in side), None) for side in (cells.TRUE, cells.FALSE))
+    return replace(scale, yes=scale.yes or yes, no=scale.no or no)
+
+
+def are_codes(column: Values) -> bool:
+    """Whether the digits surely label things and measure nothing.
+
+    That is so if one has a leading zero, if they count the rows, or if they are all equally long
+    and too long for an everyday amount.
+    """
+    digits = [value for value in column.values if value.isdecimal() and len(value) < 40]
+    if 2 * len(digits) <= len(column.values):
+        return False
+    if any(value[0] == "0" != value for value in digits):
+        return True
+    numbers = list(map(int, digits))
+    counting = max(column.counts()) == 1 and max(numbers) - min(numbers) == len(numbers) - 1
+    return (counting and min(numbers) > 0) or _equal_length(digits) >= 8
+
+
+def may_be_codes(column: Values, notation: Notation) -> bool:
+    """Whether many numbers of one length may be postcodes as well as amounts.
+
+    Unlike amounts, such codes lie close together, recur often, or come with a few odd cells.
+    """
+    values = notation.known(column)
+    digits = [value for value in values if value.isdecimal() and len(value) < 40]
+    if len(digits) <= max(MANY_VALUES, 0.8 * len(values)) or _equal_length(digits) < 5:
+        return False
+    odd = any(not cells.is_number(value) for value in values if not value.isdecimal())
+    close, recurring = int(max(digits)) < 1.3 * int(min(digits)), sum(column.counts()) / len(values)
+    return (odd or close or recurring > 1.5) and not are_codes(column)
+
+
+class Separator(NamedTuple):
+    """What may separate the parts of some cells, and whether they surely are lists."""
+
+    mark: str = ""
+    sure: bool = False
+
+
+def list_separator(values: Sequence[str]) -> Separator:
+    """Distinct cells are lists if the parts of one recur in others."""
+    values = [value[:2000] for value in values[:300] if value and value not in cells.ABSENT]
+    if values and all(value[0] + value[-1] in ("[]", "{}") for value in values):
+        return Separator() if ":" in "".join(values) else Separator(cells.BRACKETS, True)
+    text = "\n".join(values)
+    for mark in ";|, ":
+        if mark not in text or (mark == " " and not re.fullmatch(r"([A-Za-z]?\d+\s*)++", text)):
+            continue
+        # A comma between digits belongs to a number, as in 1,5 or $50,000.
+        if mark == "," and (re.search(r"\d,\d{3}\b", text) or all(map(cells.is_number, values))):
+            continue
+        lists = [cells.split_cell(value, mark) for value in values]
+        uses = Counter(part for parts in lists for part in parts)
+        sizes = set(map(len, lists))
+        several = sum(len(parts) > 1 for parts in lists)
+        shared = sum(count for count in uses.values() if count > 1) / max(uses.total(), 1)
+        if 5 * several < len(lists) or shared <= (0.4 if len(lists) > MANY_VALUES else 0):
+            continue
+        if mark in ";|":
+            return Separator(mark, True)
+        # Commas also stand in names, places and answers, whose parts keep their positions.
+        places = {(part, place) for parts in lists for place, part in enumerate(parts)}
+        if shared >= 0.4 and len(places) >= 1.2 * len(uses):
+            return Separator(mark, True)
+        if max(sizes) > 2 and len(sizes) > 1 and len(text.split()) <= 3 * uses.total():
+            return Separator(mark)
+    return Separator()
+
+
+def _equal_length(digits: list[str]) -> int:
+    """The length of these numbers if they all have one, and are not round as amounts are."""
+    rounded = 2 * sum(value.endswith("0") for value in digits) > len(digits)
+    return 0 if rounded or len(set(map(len, digits))) > 1 else len(digits[0])
+
+
+def _holds_marks(column: Values, notation: Notation) -> bool:
+    values = notation.known(column)
+    return cells.are_marks(values) and (bool(values) or not notation.known(column, words=True))
+
+
+def _boolean(values: list[str]) -> Boolean:
+    # Where nobody wrote "no", a blank cell says it.
+    says_no = any(cells.fold(value) in cells.FALSE - {".", "-"} for value in values)
+    return Boolean("missing" if says_no else "false")
+
+
+def _nominal(column: Values, notation: Notation) -> Scale:
+    values = notation.known(column)
+    if values and cells.are_marks(values):
+        return with_spellings(Nominal("mark"), column)
+    if labels := scales.number_labels(values, notation):
+        # 1.1 and 1.10 in one column are versions or sections, and must stay apart.
+        fractions = [label for label in labels.values() if "." in label]
+        if len(set(fractions)) == len(fractions):
+            return Nominal("number")
+    # Among codes of two capitals, NA is Namibia or North America.
+    codes = bool(values) and all(len(value) == 2 and value.isupper() for value in values)
+    return Nominal("word", absent=not codes)
+
+
+def _order_type(values: Sequence[str], notation: Notation) -> str | None:
+    """Whether these values are all numbers, all dates, or neither."""
+    if (pattern := notation.date_format) and all(cells.date_value(it, pattern) for it in values):
+        return "date"
+    if cells.decimal_marks(values, units=True):
+        return "number"
+    return "date" if cells.date_formats(values) else None
+
+
+def _parts(argument: str) -> list[str]:
+    parts = next(csv.reader([" ".join(argument.splitlines())], skipinitialspace=True), [])
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _edge(text: str, order: str) -> Any:
+    plain = cells.plain_number(text, ".")
+    edge = cells.date_value(text, "iso") if order == "date" else plain and cells.number_value(plain)
+    if edge is None:
+        example = "a date like 2024-01-31" if order == "date" else "a number like 2.5"
+        raise InputError(f"The edge {quoted(text)} in {option('scale')} is not {example}.")
+    return edge
+
+
+def _quantiles(column: Values, keys: dict[str, Any], count: str) -> set[Any]:
+    """Values that start bins of about equal size. Ties merge bins, so that none is empty."""
+    if len(count) > 4 or (bins := int(count)) < 2:
+        raise InputError(
+            f"bins:N takes 2 to 9,999 bins. For one edge, write bins:{count}, instead."
+        )
+    counted = zip(column.values, column.counts(), strict=True)
+    if not (ranked := sorted((keys[value], rows) for value, rows in counted if value in keys)):
+        return set()
+    totals, lowest = list(accumulate(rows for _, rows in ranked)), ranked[0][0]
+    edges = {ranked[bisect_right(totals, totals[-1] * n // bins)][0] for n in range(1, bins)}
+    # If nearly all values are the lowest, the rest still differ from it.
+    return edges - {lowest} or {next((key for key, _ in ranked if key > lowest), lowest)}

@@ -1,0 +1,171 @@
+"""The small cases, the clues' own examples, the question on a terminal, and saved recipes."""
+
+import csv
+import io
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from test_kinds import counts
+from test_tables import read, rows
+
+from fcagraph import Context
+from fcagraph.cli import main
+from fcagraph.errors import AmbiguousError, InputError
+from fcagraph.formats import column_clues, guess, row_clues
+
+CASES = Path(__file__).parent / "cases"
+with (CASES / "EXPECTED.tsv").open(encoding="utf-8") as listing:
+    EXPECTED = {row["file"]: row for row in csv.DictReader(listing, delimiter="\t")}
+LOG = CASES / "log_date_first.csv"
+TABLES = [
+    row_clues.LISTS_OR_COLUMNS,
+    row_clues.HEADER_OF_COLUMNS,
+    row_clues.HEADER_OF_LISTS,
+    column_clues.WHAT_A_ROW_IS,
+    column_clues.WHAT_A_COLUMN_IS,
+]
+
+
+@pytest.fixture
+def inspect(monkeypatch, capsys):
+    def run(*words, code=0):
+        monkeypatch.setattr(sys, "argv", ["fcagraph", "inspect", *map(str, words)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        printed = capsys.readouterr()
+        assert exit.value.code == code, printed.err
+        return json.loads(printed.out) if "--json" in words else printed
+
+    return run
+
+
+def sizes(result):
+    return result["objects"], result["attributes"], result["incidences"]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_cases(inspect, tmp_path, name):
+    case, path = EXPECTED[name], CASES / name
+    if case["must"] == "refuse":
+        assert "but the table has" in inspect(path, code=1).err
+        return
+    expected = tuple(int(case[key]) for key in ("objects", "attributes", "crosses"))
+    options = ["--header-rows", "3"] if case["must"] == "option" else []
+    if candidates := inspect(path, "--json", *options)["candidates"]:
+        assert case["must"] == "ask"
+        for it in candidates:
+            assert sizes(inspect(path, "--json", *it["options"])) == sizes(it)
+        options = next(it["options"] for it in candidates if sizes(it) == expected)
+    recipe = tmp_path / "recipe.toml"
+    result = inspect(path, "--json", "--save-recipe", recipe, *options)
+    assert sizes(result) == expected
+    assert inspect(path, "--json", "--recipe", recipe)["preview"] == result["preview"]
+    again = Context.read(path, like=result["reading"])
+    assert (counts(again), again.reading) == (expected, result["reading"])
+
+
+@pytest.mark.parametrize("clue", [it for table in TABLES for it in table], ids=lambda it: it.name)
+def test_each_clue_decides_its_example(monkeypatch, clue):
+    decided, decide = [], guess.decide
+
+    def watched(clues, evidence):
+        decided.append(next((it for it in clues if it.holds(evidence)), None))
+        return decide(clues, evidence)
+
+    monkeypatch.setattr(guess, "decide", watched)
+    try:
+        read(clue.example.replace("/", "\n"), "example")
+    except InputError as error:
+        assert isinstance(error, AmbiguousError) or "but the table has" in str(error)
+    assert clue in decided
+
+
+def test_without_a_terminal_the_question_is_an_error(inspect):
+    printed = inspect(LOG, code=1)
+    assert "1. --as pairs --object Transaction --attribute Item\n" in printed.err
+    assert "30 objects, 5 attributes, 80 crosses." in printed.err and not printed.out
+
+
+def test_a_terminal_takes_a_number(inspect, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("9\n1\n"))
+    for stream in sys.stdin, sys.stderr:
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    printed = inspect(LOG)
+    assert "30 objects, 5 attributes" in printed.out
+    assert "Next time, add --as pairs" in printed.err
+
+
+def test_python_gets_keywords():
+    with pytest.raises(AmbiguousError, match="as_='pairs', object=") as asked:
+        Context.read(LOG)
+    assert counts(Context.read(LOG, **asked.value.candidates[0].keywords)) == (30, 5, 80)
+
+
+def test_a_log_that_cannot_be_read_as_one_does_not_become_a_table():
+    text = LOG.read_text().replace(",529,", ",,")
+    with pytest.raises(AmbiguousError, match="this pair has no object") as asked:
+        read(text)
+    assert [it.options for it in asked.value.candidates] == [["--as", "table"]]
+
+
+def test_a_recipe_can_be_edited_and_overridden(tmp_path):
+    people, recipe = "name,age,pin\nann,30,1\nbo,70,2\n", tmp_path / "people.toml"
+    read(people, drop="pin", scale="age=bins:65,").save_recipe(recipe)
+    recipe.write_text(recipe.read_text().replace("bins:65,", "bins:18,"))
+    assert read(people, recipe=recipe).attributes == ("age<18", "age>=18")
+    assert read(people, recipe=recipe, scale="age=nominal").attributes == ("age=30", "age=70")
+    for text, message in ("dorp = 1", "no reading option 'dorp'"), ("a b", "cannot be read"):
+        recipe.write_text(text)
+        with pytest.raises(InputError, match=message):
+            read(people, recipe=recipe)
+
+
+def test_skipped_lines_are_not_parsed_and_keep_their_numbers():
+    text = 'A "title; of; sorts\nmore,"of it\nname,a\ng,X\nh,\n'
+    assert rows(read(text, skip=2)) == {"g": "a", "h": ""}
+    with pytest.raises(InputError, match="line 6"):
+        read(text + "i,X,X\n", skip=2)
+
+
+def test_the_columns_of_baskets_take_options():
+    text = "No,Till,Item1,Item2,Item3\n1,north,a,b,\n2,south,b,,\n3,north,c,a,b\n"
+    expected = {"1": "a b", "2": "b", "3": "a b c"}
+    for options in {"drop": "Till"}, {"columns": "3,4,5"}, {"drop": "north,south"}:
+        context = read(text, as_="baskets", id_column="No", **options)
+        assert rows(context) == expected and read(text, like=context.reading) == context
+
+
+def test_baskets_in_python():
+    pd = pytest.importorskip("pandas")
+    baskets = [["a", "b"], ["b"], ["c", "a", "b"]]
+    expected = Context.from_baskets(baskets)
+    assert rows(expected) == {"1": "a b", "2": "b", "3": "a b c"}
+    assert Context.from_frame(pd.DataFrame(baskets), id_column="none") == expected
+    context = Context.from_frame(pd.DataFrame(baskets))
+    assert rows(context) == {"0": "a b", "1": "b", "2": "a b c"}
+    assert Context.from_frame(pd.DataFrame(baskets), like=context.reading) == context
+    listed = pd.DataFrame({"goods": baskets})
+    assert Context.from_frame(listed, as_="baskets") == context
+    assert Context.from_frame(listed).attributes == ("goods=a", "goods=b", "goods=c")
+
+
+def test_a_question_mark_among_marks_is_announced():
+    assert "? or NA gives no cross" in read("name,a\ng,X\nh,?\ni,\n").notices[0]
+
+
+NAME = st.text("ab'\",;|\t \\\n:#", max_size=6).map("n{}z".format) | st.sampled_from(
+    ["'a'", '"a"', "'tis", "a'", "a\\", '"a" b']
+)
+
+
+@settings(max_examples=80, deadline=None, derandomize=True, database=None)
+@given(st.lists(NAME, min_size=6, max_size=6, unique=True), st.sampled_from([0, 1]))
+def test_what_the_csv_module_writes_is_read(names, quoting):
+    file, (a, b, c, g, h, i) = io.StringIO(), names
+    table = [["name", a, b, c], [g, "X", "", "X"], [h, "", "X", "X"], [i, "X", "", ""]]
+    csv.writer(file, quoting=quoting).writerows(table)
+    assert read(file.getvalue()) == Context({g: [a, c], h: [b, c], i: [a]})
