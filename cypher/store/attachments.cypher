@@ -4,7 +4,7 @@
 //   it is null; own, a map from each of our labels to the properties that we set.
 // Result: a row for each node that has any, with node, its number; kind, our label on it; name, or
 //   a concept's id; and the users' labels, properties (their keys) and relationships (their
-//   numbers).
+//   numbers). The relationships include links, which are our own STANDS_FOR, so that those move too.
 CALL () {
   UNWIND $concepts AS id
   MATCH (n:FormalConcept {latticeKey: $key, id: id})
@@ -61,4 +61,5 @@ WITH n, kind,
   ) | id(r)] AS relationships
 WHERE labels <> [] OR properties <> [] OR relationships <> []
 RETURN id(n) AS node, kind, CASE kind WHEN 'FormalConcept' THEN n.id ELSE n.name END AS name,
-       labels, properties, relationships
+       labels, properties, relationships,
+       [(n)-[r:STANDS_FOR {fcagraph: true}]->() | id(r)] AS links

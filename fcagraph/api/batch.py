@@ -1,7 +1,7 @@
 """Batches of edits, and streams of events that are applied in batches."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -34,6 +34,7 @@ class Batch:
     def __init__(self, lattice: BaseLattice, consent: Consent) -> None:
         self._lattice, self._consent = lattice, consent
         self._change: Change | None = None
+        self._afterwards: list[Callable[[], None]] = []  # what to do once it is committed
 
     @property
     def change(self) -> Change:
@@ -59,12 +60,15 @@ class Batch:
             if kind is None:
                 self._change = self._lattice._commit(self._edits.plan, self._consent)
                 self._change.tell_new_attributes()
+                for work in self._afterwards:
+                    work()
             return
         batches[threading.get_ident()] = outer
         if kind is None:
             self._change = self._edits.since(self._first)
         if kind is None and not self._consent.dry_run:
             outer._lift(self._consent)
+            outer._afterwards += self._afterwards
         else:
             self._edits.roll_back(self._first)
 

@@ -1,6 +1,7 @@
 """A formal context: named objects, named attributes, and the crosses between them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from numpy.typing import ArrayLike
@@ -221,6 +222,11 @@ class Context:
         context = cls.__new__(cls)
         context._dataset = dataset
         return context
+
+    @property
+    def _table_only(self) -> Dataset:
+        """A context has no settings or history, even from a backup. Its notices were logged."""
+        return replace(self._dataset, settings=None, history=(), description="", notices=())
 
     @property
     def _table(self) -> CrossTable:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from fcagraph.analysis.implies import Verdict
 from fcagraph.analysis.similar import Similar
@@ -15,6 +15,7 @@ from fcagraph.core.names import Names, one_name
 from fcagraph.core.reporting import Progress
 from fcagraph.core.results import Results
 from fcagraph.edits import past
+from fcagraph.edits.backup import restored_past, saved_history
 from fcagraph.edits.change import Change
 from fcagraph.edits.chronicle import Chronicle
 from fcagraph.edits.comparison import Comparison
@@ -58,9 +59,11 @@ class FrozenLattice(BaseLattice):
     def of_dataset(
         cls, dataset: Dataset, min_support: int | str | None, progress: Progress
     ) -> Self:
-        """A file's lattice, for questions that may not need it. A backup keeps its settings."""
+        """A file's lattice, for questions that may not need it. A backup keeps all it has."""
         settings = Settings(min_support).over(dataset.settings or Settings())
-        return cls(Chronicle(Definition.of(dataset, settings)), 1, None, progress)
+        definition = Definition.of(dataset, settings)
+        chronicle = Chronicle(definition, restored_past(dataset, definition))
+        return cls(chronicle, chronicle.latest, None, progress)
 
     @property
     def revision(self) -> int:
@@ -106,6 +109,9 @@ class FrozenLattice(BaseLattice):
         pinned = None if self.definition.pinned is None else ()
         empty = replace(self.definition, context=CrossTable.of({}), pinned=pinned)
         return Comparison.of(empty, empty.difference_to(self.definition), 1)
+
+    def _saved_history(self) -> list[Any]:
+        return saved_history(self._line, self._revision)
 
     def _trail(self, kind: str, name: str) -> list[Revision]:
         return past.trail(self._line, self._revision, self.definition, kind, one_name(kind, name))

@@ -9,6 +9,7 @@ from fcagraph.context.settings import Settings
 from fcagraph.core.consent import Consent
 from fcagraph.core.limits import MAX_CONCEPTS
 from fcagraph.core.reporting import Progress, silent
+from fcagraph.edits.backup import restored_past
 from fcagraph.edits.change import Change
 from fcagraph.edits.history import Head, Plan, Timeline
 from fcagraph.edits.kept import Revise
@@ -67,21 +68,23 @@ class Lattice(BaseLattice):
                 f"Expected a Context, not a {type(context).__name__}. "
                 "Context.read opens a file, and Context.from_frame takes a frame."
             )
-        return cls._built(context._dataset, Settings(min_support, max_concepts, order), progress)
+        return cls._built(context._table_only, Settings(min_support, max_concepts, order), progress)
 
     @classmethod
     def restore(
         cls, backup: Readable, max_concepts: int = MAX_CONCEPTS, progress: Progress = silent
     ) -> Self:
-        """Build the lattice of a JSON export, with the threshold and the order that it had."""
+        """Build the lattice of a JSON export, with the threshold, order and history that it had."""
         dataset = read_file(backup, {"as_": "json"})
+        dataset.tell()
         settings = Settings(max_concepts=max_concepts).over(dataset.settings or Settings())
         return cls._built(dataset, settings, progress)
 
     @classmethod
     def _built(cls, dataset: Dataset, settings: Settings, progress: Progress) -> Self:
         definition = Definition.of(dataset, settings)
-        return cls(Workspace(definition, construct_or_advise(definition, progress)))
+        past = restored_past(dataset, definition)
+        return cls(Workspace(definition, construct_or_advise(definition, progress), past))
 
     def info(self) -> Info:
         return self._workspace.head.info(None)

@@ -17,6 +17,7 @@ from fcagraph.core.names import Names, name_list, one_name
 from fcagraph.core.reporting import Progress, log, silent
 from fcagraph.core.results import Results
 from fcagraph.core.text import counted
+from fcagraph.core.wording import either
 from fcagraph.edits import plans, requests
 from fcagraph.edits.history import Head, Plan, Revision, Timeline, When
 from fcagraph.edits.kept import KeptItem, Revise, kept_at
@@ -464,9 +465,10 @@ class BaseLattice(ABC):
         from fcagraph.edits.sync import syncing
 
         rows = self._requery() if source is None else _new_rows(source)
-        return self._took_in(
-            rows, self._follow(syncing(rows, self._consent(options)), options), options
-        )
+        change = self._follow(syncing(rows, self._consent(options)), options)
+        if isinstance(rows, Dataset) and not self._consent(options).dry_run:
+            self._after_commit(partial(self._link, rows))
+        return self._took_in(rows, change, options)
 
     def batch(self, **options: Unpack[EditOptions]) -> "Batch":
         """Make all the edits in a `with` block as one revision, or none if the block raises.
@@ -568,18 +570,28 @@ class BaseLattice(ABC):
         path: str | Path,
         what: Literal["context", "lattice", "tree"] | None = None,
         *,
+        history: bool = True,
         yes: bool = False,
     ) -> None:
         """Write the context, the lattice or the tree, in the format that the file's ending names.
 
         By default it is the lattice for GraphML and DOT, and otherwise the context. It needs `yes`
-        to replace a source, or a file that fcagraph did not write.
+        to replace a source, or a file that fcagraph did not write. The context as JSON is a
+        backup, which also holds all earlier revisions unless `history` is false.
         """
+        from fcagraph.formats.atomic import format_suffix
         from fcagraph.formats.write import choose_part, write
 
         if (part := choose_part(path, what)) == "context":
-            definition = self.definition
-            write(path, definition.context, definition.provenance, definition.settings, yes)
+            now, wanted = self._now(), history and format_suffix(path) == ".json"
+            it, revisions = now.definition, now._saved_history() if wanted else []
+            write(path, it.context, it.provenance, it.settings, yes, revisions)
+            if len(revisions) > 1:
+                log.warning(
+                    "The backup holds all %s, and so whatever they removed. %s leaves them out.",
+                    counted(len(revisions), "revision"),
+                    either("--no-history", "history=False"),
+                )
         else:
             from fcagraph.exports import export_graph
 
@@ -705,6 +717,17 @@ class BaseLattice(ABC):
         if not self._batch:
             change.tell_new_attributes()
         return change
+
+    def _after_commit(self, work: Callable[[], None]) -> None:
+        """Do this now, or in a batch once that is committed."""
+        if self._batch:
+            self._batch._afterwards.append(work)
+        else:
+            work()
+
+    def _link(self, source: Dataset) -> None:
+        """Tie the objects and attributes to the user's nodes. In memory there are none."""
+        return
 
     def _requery(self) -> Dataset:
         raise InputError("This lattice was not loaded by a Cypher query, so sync needs its file.")

@@ -1,7 +1,6 @@
 """A Neo4j database as a collection of named lattices."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
@@ -16,6 +15,7 @@ from fcagraph.core.reporting import Progress, silent
 from fcagraph.core.results import Results
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
+from fcagraph.formats.provenance import Provenance
 from fcagraph.lattice.concepts import Info
 from fcagraph.store import catalog
 from fcagraph.store.address import find_address
@@ -115,7 +115,7 @@ class Store:
         ----------
         source
             A context, a file or another lattice. A lattice or a JSON backup brings its own
-            threshold and order.
+            threshold and order, and under a new name a backup brings its history too.
         min_support, max_concepts, order
             As for `Lattice.build`.
         reading
@@ -178,11 +178,37 @@ class Store:
             values |= {"name": header.name, "key": header.key}
         return Results(read_rows(self._connection, query, values, limit, raw))
 
-    def read_context(self, query: str) -> Context:
-        """A context from your own graph. Each row of the query has an object and an attribute."""
-        from fcagraph.store.user_queries import read_dataset
+    def read_context(
+        self,
+        query: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        link: bool = False,
+        name_by: str | Iterable[str] | Mapping[str, str] = (),
+        like: Mapping[str, Any] | None = None,
+        **options: Unpack[ReadOptions],
+    ) -> Context:
+        """A context from your own graph. Its lattice keeps the query, for `sync` to run again.
 
-        return Context._of(read_dataset(self._connection, query))
+        Two columns are an object and an attribute. More are a table, which takes the options of
+        `Context.read`.
+
+        Parameters
+        ----------
+        link
+            Once the context is stored, tie each object and attribute to its node by `STANDS_FOR`.
+        name_by
+            The property that names the nodes, or one for each column. By default it is `name`, or
+            `id`, or the only one that tells them apart.
+        like
+            A lattice's `reading`. Its scales and naming are kept where they fit.
+        """
+        from fcagraph.store.query_source import new_source, read_dataset
+
+        source = new_source(query, parameters, name_by, link)
+        dataset = read_dataset(self._connection, source, Provenance.from_json(like or {}), options)
+        dataset.tell()
+        return Context._of(dataset)
 
     def _loader(
         self,
@@ -214,8 +240,7 @@ def _loadable(source: "Context | BaseLattice | Readable | Dataset") -> "Dataset 
         definition = source.definition
         return Dataset(definition.context, definition.provenance, definition.settings)
     if isinstance(source, Context):
-        # A context brings no settings, even from a backup, and its notices were logged already.
-        return replace(source._dataset, settings=None, description="", notices=())
+        return source._table_only
     if is_frame(source) or isinstance(source, Mapping):
         raise InputError("Make a Context first, with Context.from_frame(frame) or Context(rows).")
     return source

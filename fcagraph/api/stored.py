@@ -124,8 +124,16 @@ class StoredLattice(BaseLattice):
                 raise
         return super()._spelt(work, *names)
 
-    def _requery(self) -> Dataset:
-        from fcagraph.store.user_queries import requery
+    def _link(self, source: Dataset) -> None:
+        from fcagraph.store.node_links import link_nodes
 
-        cypher = self._handle.provenance().cypher
-        return requery(self._handle.connection, self.name, cypher) if cypher else super()._requery()
+        link_nodes(self._handle, source)
+
+    def _requery(self) -> Dataset:
+        from fcagraph.store.query_source import requery
+
+        if not (provenance := self._handle.provenance()).cypher:
+            return super()._requery()
+        dataset = requery(self._handle.connection, self.name, provenance)
+        dataset.tell()
+        return dataset

@@ -8,6 +8,7 @@ import typer
 
 from fcagraph.cli.common_options import Name, Session, with_consent, with_session
 from fcagraph.cli.output import Json, notice, print_json, say
+from fcagraph.cli.query_options import with_query_options
 from fcagraph.cli.read_options import with_reading_options
 
 if TYPE_CHECKING:
@@ -219,11 +220,13 @@ def reorder(
 @app.command()
 @with_session
 @with_reading_options
+@with_query_options
 @with_consent
 def sync(
     session: Session,
     consent: dict[str, Any],
     reading: dict[str, Any],
+    query: dict[str, Any],
     name: Name,
     file: Annotated[
         str | None,
@@ -232,26 +235,23 @@ def sync(
             help="The new version. Leave it out to run a --from-cypher query again.",
         ),
     ] = None,
-    from_cypher: Annotated[
-        str | None, typer.Option(metavar="QUERY", help="Take this query as the source from now on.")
-    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Make a lattice match a new version of its file.
+    """Make a lattice match a new version of its file, or of your own graph.
 
     You need --allow shrink to remove more than a fifth of the objects or crosses, and --allow
     discard to revert edits that were made by hand.
 
     Example: fcagraph sync animals examples/animals.csv
     """
-    if file is None and reading:
-        raise typer.BadParameter("The options for reading a file go with FILE.")
-    if file is not None and from_cypher is not None:
+    if file is None and not query and reading:
+        raise typer.BadParameter("The options for reading go with FILE or --from-cypher.")
+    if file is not None and query:
         raise typer.BadParameter("Give either FILE or --from-cypher.")
     lattice = session.store[name]
     source = None if file is None else lattice.read(file, **reading)
-    if from_cypher is not None:
-        source = session.store.read_context(from_cypher)
+    if query:
+        source = session.store.read_context(**query, **reading, like=lattice.reading)
     report(session, name, lattice.sync(source, **consent), as_json)
 
 

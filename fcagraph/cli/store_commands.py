@@ -19,6 +19,7 @@ from fcagraph.cli.common_options import (
 )
 from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import Csv, Json, Output, notice, print_fields, print_json, print_rows, say
+from fcagraph.cli.query_options import with_query_options
 from fcagraph.cli.read_options import with_reading_options
 from fcagraph.core.limits import MAX_CONCEPTS
 from fcagraph.core.text import counted
@@ -30,11 +31,13 @@ app = typer.Typer()
 @app.command()
 @with_session
 @with_reading_options
+@with_query_options
 @with_consent
 def load(
     session: Session,
     consent: dict[str, Any],
     reading: dict[str, Any],
+    query: dict[str, Any],
     file: Annotated[
         str | None,
         typer.Argument(metavar="FILE", help="The file to read, or - for standard input."),
@@ -63,10 +66,6 @@ def load(
             help=f"Give up if there are more concepts than this. The default is {MAX_CONCEPTS:,}.",
         ),
     ] = None,
-    from_cypher: Annotated[
-        str | None,
-        typer.Option(metavar="QUERY", help="Read object and attribute pairs from your own graph."),
-    ] = None,
     as_json: Json = False,
 ) -> None:
     """Build a table's concept lattice and store it.
@@ -79,18 +78,20 @@ def load(
     from fcagraph.core.names import lattice_name
     from fcagraph.formats.entry import read_file
 
-    if (file is None) == (from_cypher is None):
+    if (file is None) != bool(query):
         raise typer.BadParameter("Give either FILE or --from-cypher.")
     if name is None and file in (None, "-"):
         raise typer.BadParameter("Give --name, since there is no file to name the lattice after.")
-    if from_cypher is not None and reading:
-        raise typer.BadParameter("The options for reading a file do not go with --from-cypher.")
-    source: Any = file or session.store.read_context(from_cypher or "")
-    if file and not replace:
+    name = lattice_name(file or "") if name is None else name
+    source: Any = file
+    if query:
+        if replace and not fresh and name in session.store:
+            reading = reading | {"like": session.store[name].reading}
+        source, reading = session.store.read_context(**query, **reading), {}
+    elif file and not replace:
         # The file is read first, so that a bad one starts no server.
         source, reading = read_file(file, reading), {}
     store, dry_run = session.store, consent.pop("dry_run")
-    name = lattice_name(file or "") if name is None else name
     options: dict[str, Any] = {"min_support": min_support, "max_concepts": max_concepts}
     options |= {"reading": reading, "replace": replace, "fresh": fresh, **consent}
     if dry_run:
@@ -214,16 +215,19 @@ def export(
             "the context."
         ),
     ] = None,
+    history: Annotated[
+        bool, typer.Option(help="Whether the context as JSON holds all earlier revisions.")
+    ] = True,
     yes: Yes = False,
 ) -> None:
     """Write the context, the lattice or the tree to a file.
 
     The context can be written as .cxt, .csv, .tsv, .xlsx or .json. The lattice and the tree can be
     written as .json, .csv, .graphml or .dot. JSON is also a backup, which load restores with its
-    scales, threshold and order. You need --yes to overwrite a lattice's source, or a file that
-    fcagraph did not write.
+    scales, threshold, order and history. You need --yes to overwrite a lattice's source, or a file
+    that fcagraph did not write.
 
     Example: fcagraph export animals animals.graphml
     """
-    session.lattice.export(file, cast(Any, what and what.value), yes=yes)
+    session.lattice.export(file, cast(Any, what and what.value), history=history, yes=yes)
     notice(f"Wrote {file}.")

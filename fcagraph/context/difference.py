@@ -60,9 +60,14 @@ class Difference:
             self.old_settings,
         )
 
+    @property
+    def parts(self) -> dict[str, Any]:
+        """The fields that are not empty."""
+        return {name: value for name, value in vars(self).items() if value}
+
     def encode(self) -> bytes:
         """Compressed JSON. Part of the stored format."""
-        return zlib.compress(json.dumps({k: v for k, v in vars(self).items() if v}).encode(), 1)
+        return zlib.compress(json.dumps(self.parts).encode(), 1)
 
     @classmethod
     def decode(cls, data: bytes) -> Self:

@@ -1,10 +1,10 @@
 """The history of a lattice in memory."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from datetime import UTC, datetime
 
 from fcagraph.context.difference import Difference
-from fcagraph.edits.history import FIRST_MARKS, Entry, Revision
+from fcagraph.edits.history import FIRST_MARKS, Entry, Past, Revision
 from fcagraph.edits.kept import KeptItem, follow
 from fcagraph.lattice.definition import Definition
 
@@ -12,7 +12,7 @@ from fcagraph.lattice.definition import Definition
 class Chronicle:
     """A `Timeline` that holds its revisions in a list, and the last one whole."""
 
-    def __init__(self, definition: Definition, past: Iterable[tuple[Entry, datetime]] = ()) -> None:
+    def __init__(self, definition: Definition, past: Past = ()) -> None:
         """`past` leads up to the definition. Without it, this is revision 1."""
         self._definition = definition
         self._made = list(past) or [(Entry("build", Difference(), FIRST_MARKS), datetime.now(UTC))]

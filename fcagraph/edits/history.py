@@ -1,6 +1,6 @@
 """Revisions, and what each must remember for `undo` and `sync`."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -67,6 +67,9 @@ class Head:
             definition.pinned is not None,
         )
 
+
+Past = Sequence[tuple[Entry, datetime]]
+"""All the revisions of a lattice from the first, each with its time."""
 
 History = Callable[[int, int], list[Entry]]
 """Gives the revisions from one number to another, both included."""

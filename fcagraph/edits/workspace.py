@@ -1,13 +1,11 @@
 """A lattice in memory with its history: where an edit lands when there is no store."""
 
-from collections.abc import Iterable
-from datetime import datetime
 from functools import cached_property
 
 from fcagraph.core.interrupts import holding_interrupts
 from fcagraph.edits.change import Change
 from fcagraph.edits.chronicle import Chronicle
-from fcagraph.edits.history import Entry, Head, Plan
+from fcagraph.edits.history import Head, Past, Plan
 from fcagraph.edits.kept import Revise, revised
 from fcagraph.edits.patch import patch
 from fcagraph.edits.propose import propose
@@ -18,9 +16,7 @@ from fcagraph.lattice.definition import Definition
 
 
 class Workspace:
-    def __init__(
-        self, definition: Definition, diagram: Diagram, past: Iterable[tuple[Entry, datetime]] = ()
-    ) -> None:
+    def __init__(self, definition: Definition, diagram: Diagram, past: Past = ()) -> None:
         self.diagram, self.chronicle = diagram, Chronicle(definition, past)
         revision = self.chronicle.latest
         [entry] = self.chronicle.history(revision, revision)

@@ -1,6 +1,8 @@
 """JSON: our own document, and those of `concepts`, conexp-clj and FCApy."""
 
 import json
+from collections.abc import Sequence
+from hashlib import blake2b
 from typing import Annotated, Any
 
 import msgspec
@@ -18,11 +20,14 @@ VERSION = 1
 
 
 def make_document(
-    context: CrossTable, provenance: Provenance, settings: Settings | None
+    context: CrossTable,
+    provenance: Provenance,
+    settings: Settings | None,
+    history: Sequence[Any] = (),
 ) -> dict[str, Any]:
-    """Our document. With a lattice's `settings`, it is a backup."""
+    """Our document. With a lattice's `settings` and `history`, it is a backup."""
     saved = settings and {"min_support": settings.min_support, "order": settings.order}
-    return {
+    document = {
         "format": "fcagraph",
         "version": VERSION,
         "objects": context.objects,
@@ -31,6 +36,9 @@ def make_document(
         "reading": provenance.to_json(),
         "settings": saved or {},
     }
+    if history:
+        document["history"] = {"digest": _digest(document, history), "revisions": history}
+    return document
 
 
 def read_json(text: str, report: Report) -> Record:
@@ -97,14 +105,29 @@ def _own(document: dict[str, Any], report: Report) -> Record:
     objects, attributes, lists = map(document.get, ("objects", "attributes", "crosses"))
     record = _numbered(objects, attributes, lists, report)
     if reading := parsed("reading", document.get("reading", {}), dict[str, Any]):
-        # This key also shows that any query in the reading came from a file.
-        record.provenance = Provenance.from_json(
-            reading | {"named": reading.get("named") is not False}
-        )
+        record.provenance = Provenance.from_backup(reading)
     if settings := document.get("settings", {}):
         saved = parsed("backup", settings, _SavedSettings)
         record.settings = Settings(min_support=saved.min_support, order=saved.order)
+    if "history" in document:
+        history = parsed("history", document["history"], _SavedHistory)
+        if history.digest == _digest(document, history.revisions):
+            record.history = history.revisions
+        else:
+            report.notice("It was changed after its export, so the history in it does not apply.")
     return record
+
+
+def _digest(document: dict[str, Any], history: Sequence[Any]) -> str:
+    """Shows that a history still belongs to its lattice, however the JSON is laid out."""
+    parts = [document.get(key) for key in ("objects", "attributes", "crosses", "settings")]
+    text = json.dumps([parts, history], sort_keys=True)
+    return blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+class _SavedHistory(msgspec.Struct):
+    digest: str
+    revisions: list[Any]
 
 
 class _SavedSettings(msgspec.Struct):

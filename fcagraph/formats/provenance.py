@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Self, TypeVar
 
@@ -39,6 +39,9 @@ class CypherSource:
     """The query that gives the context. One that came in a backup is not accepted, or run."""
 
     query: str
+    parameters: dict[str, Any] = field(default_factory=dict)
+    name_by: dict[str, str] = field(default_factory=dict)  # the naming property, by column
+    link: bool = False  # whether objects and attributes are tied to their nodes
     accepted: bool = True
 
 
@@ -62,9 +65,17 @@ class Provenance:
             elif recipe.shape in LISTS:
                 recipe = msgspec.structs.replace(recipe, id_column="column 1")
         names = {None: RowNames.EXACT, True: RowNames.NAMED, False: RowNames.NUMBERED}[rest.named]
-        # Reading a backup always sets `named`, and loading from a query never does.
-        cypher = CypherSource(rest.cypher, accepted=rest.named is None) if rest.cypher else None
+        # Without `accepted`, a query came from a backup exactly if the reading has `named`.
+        accepted = rest.named is None if rest.accepted is None else rest.accepted
+        details = rest.parameters, rest.name_by, rest.link, accepted
+        cypher = CypherSource(rest.cypher, *details) if rest.cypher else None
         return cls(recipe, names, Renames(rest.fates), cypher)
+
+    @classmethod
+    def from_backup(cls, reading: Mapping[str, Any]) -> Self:
+        """Parse a reading that anyone may have written, so that its query is not run unasked."""
+        named = reading.get("named") is not False
+        return cls.from_json({**reading, "named": named, "accepted": False})
 
     @classmethod
     def of(cls, recipe: Recipe, named: bool = True) -> Self:
@@ -77,10 +88,14 @@ class Provenance:
             # A table's reading has these keys even where they say nothing.
             flags = dict.fromkeys(("header", "only", "short_rows"), False)
             reading = flags | {"id_column": None, "left_out": [], "scales": {}} | reading
-        if self.cypher:
-            reading["cypher"] = self.cypher.query
-        if not self.cypher.accepted if self.cypher else self.row_names is not RowNames.EXACT:
-            reading["named"] = self.row_names is not RowNames.NUMBERED
+        if self.row_names is not RowNames.EXACT:
+            reading["named"] = self.row_names is RowNames.NAMED
+        if cypher := self.cypher:
+            reading["cypher"] = cypher.query
+            details = "parameters", "name_by", "link"
+            reading |= {key: value for key in details if (value := getattr(cypher, key))}
+            if cypher.accepted != ("named" not in reading):
+                reading["accepted"] = cypher.accepted
         if self.renames.today:
             reading["fates"] = dict(self.renames.today)
         return reading
@@ -90,8 +105,11 @@ class Provenance:
         return self != Provenance()
 
     def repeats_query_of(self, earlier: "Provenance") -> bool:
-        """Whether this has the very query that the user accepted earlier, as a backup would."""
-        return self.cypher is not None and earlier.cypher == CypherSource(self.cypher.query)
+        """Whether this is a backup with the very query that the user accepted earlier."""
+        cypher = self.cypher
+        return bool(
+            cypher and not cypher.accepted and replace(cypher, accepted=True) == earlier.cypher
+        )
 
 
 class _OtherKeys(msgspec.Struct):
@@ -99,6 +117,10 @@ class _OtherKeys(msgspec.Struct):
 
     named: bool | None = None
     cypher: str | None = None
+    parameters: dict[str, Any] = {}
+    name_by: dict[str, str] = {}
+    link: bool = False
+    accepted: bool | None = None
     fates: dict[str, str | None] = {}
 
 

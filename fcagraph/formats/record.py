@@ -30,6 +30,7 @@ class Record:
     columns: Numbers
     provenance: Provenance = Provenance()
     settings: Settings | None = None  # those of a backup's lattice
+    history: Sequence[Any] = ()  # a backup's revisions, as JSON values
 
     def noting(self, **fields: Any) -> "Record":
         """The same record, with these fields set in its recipe."""

@@ -1,6 +1,8 @@
 """A context to a file, in the format that the file's name asks for."""
 
 import json
+from collections.abc import Sequence
+from typing import Any
 
 from fcagraph.context.cross_table import CrossTable
 from fcagraph.context.settings import Settings
@@ -35,6 +37,7 @@ def write(
     provenance: Provenance,
     settings: Settings | None,
     yes: bool,
+    history: Sequence[Any] = (),
 ) -> None:
     objects, attributes, lists = context.objects, context.attributes, context.numbered_rows()
     suffix = format_suffix(path)
@@ -48,7 +51,7 @@ def write(
 
             write_workbook(file, objects, attributes, lists)
         elif suffix == ".json":
-            document = make_document(context, provenance, settings)
+            document = make_document(context, provenance, settings, history)
             file.write(json.dumps(document, separators=(",", ":")).encode() + b"\n")
         else:
             file.writelines(

@@ -117,5 +117,5 @@ def _count(bearers: list[Bearer]) -> Attachments:
     return Attachments(
         labels=sum(len(it.labels) for it in bearers),
         properties=sum(len(it.properties) for it in bearers),
-        relationships=len(_relationships(bearers)),
+        relationships=len(_relationships(bearers).difference(*(it.links for it in bearers))),
     )

@@ -1,13 +1,14 @@
 """Read and write a lattice's header, which is the properties of its ConceptLattice node."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
+from datetime import datetime
 from typing import Any, NamedTuple, Self
 
 from fcagraph.core.interrupts import Hold, holding_interrupts
-from fcagraph.edits.history import Entry, Head, Marks
+from fcagraph.edits.history import Entry, Head, Marks, Past
 from fcagraph.errors import StoreError
 from fcagraph.lattice.concepts import Info
 from fcagraph.lattice.definition import Definition
@@ -109,8 +110,12 @@ def write_revision(
     operation: str,
     reading: Any,
     checkpoint: bytes | None = None,
+    past: Past = (),
 ) -> None:
-    """Store the header and add its revision. If `reading` is None, the stored one is kept."""
+    """Store the header and add its revision, or all those of `past`, which ends with it.
+
+    If `reading` is None, the stored one is kept.
+    """
     properties = {key: getattr(header.info, field) for field, key in _INFO_PROPERTIES.items()}
     properties |= header.marks._asdict() | {
         "format": FORMAT,
@@ -121,15 +126,21 @@ def write_revision(
     }
     if reading is not None:
         properties["reading"] = json.dumps(reading)
-    revision = entry.marks._asdict() | {
-        "historyKey": header.history_key,
-        "number": header.info.revision,
-        "operation": operation,
-        "summary": entry.summary,
-        "difference": entry.difference.encode(),
-        "checkpoint": checkpoint,
-    }
-    revisions.write_revision(runner, header.name, properties, revision)
+    made: Sequence[tuple[Entry, datetime | None]] = past or [(entry, None)]
+    nodes: list[dict[str, Any]] = [
+        it.marks._asdict()
+        | {
+            "historyKey": header.history_key,
+            "number": number,
+            "time": time,
+            "operation": operation,
+            "summary": it.summary,
+            "difference": it.difference.encode(),
+        }
+        for number, (it, time) in enumerate(made, header.info.revision - len(made) + 1)
+    ]
+    nodes[-1]["checkpoint"] = checkpoint
+    revisions.write_revision(runner, header.name, properties, nodes)
 
 
 def has_landed(runner: Runner, header: Header, operation: str) -> bool:

@@ -7,7 +7,8 @@ from fcagraph.core.consent import Consent
 from fcagraph.core.reporting import log
 from fcagraph.core.text import counted
 from fcagraph.core.wording import either, option
-from fcagraph.edits.history import FIRST_MARKS, Entry, Head, History, edits_since_source
+from fcagraph.edits.backup import restored_past
+from fcagraph.edits.history import FIRST_MARKS, Entry, Head, History, Past, edits_since_source
 from fcagraph.edits.replace import LoadRequest, replacement
 from fcagraph.errors import DamagedError, DuplicateNameError, UnknownNameError
 from fcagraph.formats.overwrite import note_source
@@ -19,6 +20,7 @@ from fcagraph.lattice.definition import Definition
 from fcagraph.store.editing import Editor
 from fcagraph.store.handle import Handle
 from fcagraph.store.header import Header
+from fcagraph.store.node_links import link_nodes
 from fcagraph.store.publish import Edition, store_anew
 from fcagraph.store.recovery import recover
 from fcagraph.store.runner import Runner
@@ -34,9 +36,10 @@ class Loader(NamedTuple):
         """Store the lattice and return its size. A dry run only returns the size."""
         handle, old = self.handle, self._occupant()
         dataset, definition = self.request.resolve(old.head.definition if old else None)
+        past = [] if old else restored_past(dataset, definition)
         diagram = construct_or_advise(definition, handle.progress)
         # Another writer may take, change or drop the name at any moment.
-        while not self._try(old, definition, diagram):
+        while not self._try(old, definition, diagram, past):
             old = self._occupant()
         if self.consent.dry_run or handle.known is None:
             revision = old.head.revision if old else 0
@@ -44,6 +47,7 @@ class Loader(NamedTuple):
                 handle.name
             )
         note_source(dataset.path)
+        link_nodes(handle, dataset)
         return handle.known.header.info
 
     def _occupant(self) -> Snapshot | None:
@@ -68,10 +72,14 @@ class Loader(NamedTuple):
         except UnknownNameError:
             return None
 
-    def _try(self, old: Snapshot | None, definition: Definition, diagram: Diagram) -> bool:
+    def _try(
+        self, old: Snapshot | None, definition: Definition, diagram: Diagram, past: Past
+    ) -> bool:
         """Try to store the lattice. Return False if another writer came first."""
         handle, context = self.handle, definition.context
-        if old is None:
+        if old is None and past:
+            revision, entry = len(past), past[-1][0]
+        elif old is None:
             objects, attributes = len(context.objects), len(context.attributes)
             summary = f"load {counted(objects, 'object')} and {counted(attributes, 'attribute')}"
             revision, entry = 1, Entry(summary, Difference(), FIRST_MARKS)
@@ -88,7 +96,8 @@ class Loader(NamedTuple):
                 "The graph of %r was changed outside fcagraph, so it is stored anew.", handle.name
             )
             revision, entry = old.head.revision + 1, replacement(old.head, definition)
-        edition = Edition(handle.name, whole_lattice(definition, diagram), revision, entry, {})
+        arrays = whole_lattice(definition, diagram)
+        edition = Edition(handle.name, arrays, revision, entry, {}, () if old else past)
         header = old.header if old else None
         handle.known = store_anew(handle.connection, edition, header, self.consent, handle.progress)
         return self.consent.dry_run or handle.known is not None

@@ -16,7 +16,7 @@ from fcagraph.core.consent import Consent
 from fcagraph.core.ids import parse_id
 from fcagraph.core.reporting import Progress
 from fcagraph.edits import checkpoint
-from fcagraph.edits.history import Entry, Head
+from fcagraph.edits.history import Entry, Head, Past
 from fcagraph.errors import FcaGraphError, StoreError
 from fcagraph.kernel import NONE
 from fcagraph.lattice.arrays import LatticeArrays
@@ -47,6 +47,7 @@ class Edition(NamedTuple):
     revision: int
     entry: Entry
     renamed: Mapping[str, Mapping[str, str | None]]  # by label, the new name or id; None if it goes
+    past: Past = ()  # for a backup, all its revisions, of which `entry` is the last
 
     @property
     def head(self) -> Head:
@@ -151,7 +152,7 @@ def _publish(
             leases.take(runner, old.key, abandoned=True)
         elif not lattices.create_lattice(runner, name):
             return None
-        write_revision(runner, header, edition.entry, operation, reading, whole)
+        write_revision(runner, header, edition.entry, operation, reading, whole, edition.past)
         top, bottom = head.definition.top_id, head.definition.bottom_id
         lattices.write_ends(runner, name, key, top, bottom, old.key if old else None)
         kept.follow_reload(runner, header, head.definition, edition.entry.difference)

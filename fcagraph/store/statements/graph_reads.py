@@ -98,6 +98,7 @@ class Bearer(NamedTuple):
     labels: list[str]
     properties: list[str]
     relationships: list[int]
+    links: list[int]  # those of the relationships that we made, to the user's own nodes
 
 
 def attachments(

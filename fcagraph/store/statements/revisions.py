@@ -1,15 +1,15 @@
 """The LatticeRevision nodes, which make up the history of a lattice."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fcagraph.store.runner import Runner
 
 
 def write_revision(
-    runner: Runner, name: str, header: Mapping[str, Any], revision: Mapping[str, Any]
+    runner: Runner, name: str, header: Mapping[str, Any], revisions: Sequence[Mapping[str, Any]]
 ) -> None:
-    runner.counters("store/write_revision", name=name, header=header, revision=revision)
+    runner.counters("store/write_revision", name=name, header=header, revisions=revisions)
 
 
 def landed(runner: Runner, history_key: str, number: int, operation: str) -> bool:
