@@ -2,16 +2,16 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
-from fcagraph.api.lattice import BaseLattice, EditOptions
+from fcagraph.api.lattice import BaseLattice
 from fcagraph.core.consent import Consent
 from fcagraph.edits.batch import PendingEdits
 from fcagraph.edits.change import Change
 from fcagraph.edits.events import Event
 from fcagraph.edits.stream import Line, arriving, is_blank
-from fcagraph.errors import InputError
+from fcagraph.errors import ConfirmationError, InputError
 from fcagraph.formats.source import Readable
 
 Events = Readable | Iterable[str | bytes | Mapping[str, Any]]
@@ -19,7 +19,7 @@ Events = Readable | Iterable[str | bytes | Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class Receipt:
-    """All lines of a stream up to number `through` are committed. `change` is what the last did."""
+    """The stream's lines up to number `through` are committed. `change` is this commit's."""
 
     through: int
     change: Change
@@ -29,6 +29,7 @@ class Batch:
     """What `with lattice.batch()` gives. After the block, `change` tells what it did.
 
     A batch inside another is part of the outer one. If it raises, only its own edits are lost.
+    Nodes are deleted at the commit, so only the outermost batch can lift the guard `attachments`.
     """
 
     def __init__(self, lattice: BaseLattice, consent: Consent) -> None:
@@ -58,35 +59,26 @@ class Batch:
         if outer is None:
             del batches[threading.get_ident()]
             if kind is None:
-                self._change = self._lattice._commit(self._edits.plan, self._consent)
-                self._change.tell_new_attributes()
-                for work in self._afterwards:
-                    work()
+                self._commit()
             return
         batches[threading.get_ident()] = outer
         if kind is None:
             self._change = self._edits.since(self._first)
         if kind is None and not self._consent.dry_run:
-            outer._lift(self._consent)
             outer._afterwards += self._afterwards
         else:
             self._edits.roll_back(self._first)
+
+    def _commit(self) -> None:
+        self._change = self._lattice._commit(self._edits.plan, self._consent)
+        self._change.tell_new_attributes()
+        for work in self._afterwards:
+            work()
 
     def _consent_for(self, own: Consent) -> Consent:
         """An edit's own consent, with the guards that the batch has lifted."""
         own = Consent(own.lifted | self._consent.lifted, own.dry_run or self._consent.dry_run)
         return self._outer._consent_for(own) if self._outer else own
-
-    def _take(self, options: EditOptions) -> PendingEdits:
-        """The edits so far, for one more with these options to join."""
-        if not options.get("dry_run"):
-            self._lift(Consent.of(**options))
-        return self._edits
-
-    def _lift(self, consent: Consent) -> None:
-        # Nodes are deleted only at the commit, so that guard cannot be lifted for one edit alone.
-        lifted = self._consent.lifted | (consent.lifted & {"attachments"})
-        self._consent = replace(self._consent, lifted=lifted)
 
 
 def apply_events(lattice: BaseLattice, lines: Iterable[Line], consent: Consent) -> Change:
@@ -101,13 +93,18 @@ def follow_events(lattice: BaseLattice, events: Events, consent: Consent) -> Ite
         raise InputError("A stream commits as it goes, so it is never a dry run or in a batch.")
     for lines in arriving(events):
         through, fault = 0, None
-        with Batch(lattice, consent) as batch:
-            try:
-                for number, line in lines:
-                    _add(batch, number, line)
-                    through = number
-            except InputError as error:
-                fault = error
+        try:
+            with Batch(lattice, consent) as batch:
+                try:
+                    for number, line in lines:
+                        _add(batch, number, line)
+                        through = number
+                except InputError as error:
+                    fault = error
+        except ConfirmationError as error:
+            raise ConfirmationError(
+                f"Lines {lines[0][0]} to {through} were refused. {error}"
+            ) from None
         if through:
             yield Receipt(through, batch.change)
         if fault:

@@ -13,6 +13,7 @@ from fcagraph.core.limits import MAX_CONCEPTS, MAX_IMPLICATIONS
 from fcagraph.core.names import Names
 from fcagraph.core.reporting import Progress, log, silent
 from fcagraph.core.results import Results
+from fcagraph.core.wording import either
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.record import Record
@@ -147,7 +148,8 @@ class Context:
         dataset = read_file(source, options)
         dataset.tell()
         if dataset.settings and (dataset.settings.min_support or dataset.settings.order):
-            log.info("A context has no threshold or order. Lattice.restore applies the backup's.")
+            restore = either("load", "Lattice.restore")
+            log.info("Only the backup's table is read. %s takes its threshold and order.", restore)
         return cls._of(dataset)
 
     @classmethod

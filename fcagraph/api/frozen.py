@@ -20,7 +20,7 @@ from fcagraph.edits.change import Change
 from fcagraph.edits.chronicle import Chronicle
 from fcagraph.edits.comparison import Comparison
 from fcagraph.edits.draft import Draft
-from fcagraph.edits.history import Head, Plan, Revision, Timeline, When, steps_between
+from fcagraph.edits.history import Head, Identity, Plan, Revision, Timeline, When, steps_between
 from fcagraph.edits.kept import Revise
 from fcagraph.edits.plans import Incoming
 from fcagraph.edits.sync import difference_to_source
@@ -68,6 +68,11 @@ class FrozenLattice(BaseLattice):
     @property
     def revision(self) -> int:
         return self._revision
+
+    @property
+    def identity(self) -> Identity:
+        """What to key a cache by. Only this revision of this lattice has it."""
+        return Identity(str(self._line.key), self._revision)
 
     @cached_property
     def definition(self) -> Definition:
@@ -141,6 +146,6 @@ class FrozenLattice(BaseLattice):
 
     def _commit(self, plan: Plan, consent: Consent) -> Change:
         raise InputError(
-            f"This is revision {self._revision} as it was, and cannot be edited. Edit the lattice "
-            "itself, or revert it to this revision."
+            "An old revision, or a file that was not loaded, cannot be edited. Revert the lattice "
+            "to that revision, or load the file."
         )

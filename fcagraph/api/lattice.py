@@ -434,7 +434,7 @@ class BaseLattice(ABC):
         """Give an object some attributes, and take others from it."""
         name, added, removed = one_name("object", name), name_list(add), name_list(remove)
         change = self._edit(lambda it: requests.set_crosses(it, name, added, removed), options)
-        return self._took_in({}, change, options)
+        return self._announced(change)
 
     def rename(self, old: str, new: str, **options: Unpack[EditOptions]) -> "Change":
         """Rename the object or the attribute that has this name, unless both do."""
@@ -482,6 +482,7 @@ class BaseLattice(ABC):
 
         Each edit is checked at once, and sees the edits before it. Questions inside the block
         still see the last revision. Only the edits of the thread that opened the batch join it.
+        To delete nodes that have attachments, give `allow` or `yes` here and not to an edit.
         """
         from fcagraph.api.batch import Batch
 
@@ -694,14 +695,16 @@ class BaseLattice(ABC):
         return self._batch._consent_for(consent) if self._batch else consent
 
     def _edit(self, request: Request, options: EditOptions) -> "Change":
+        consent = Consent.of(**options)
         if batch := self._batch:
-            return batch._take(options).request(request, options.get("dry_run", False))
-        return self._commit(plans.requesting(request), Consent.of(**options))
+            return batch._edits.request(request, consent.dry_run)
+        return self._commit(plans.requesting(request), consent)
 
     def _follow(self, plan: Plan, options: EditOptions) -> "Change":
+        consent = Consent.of(**options)
         if batch := self._batch:
-            return batch._take(options).follow(plan, options.get("dry_run", False))
-        return self._commit(plan, Consent.of(**options))
+            return batch._edits.follow(plan, consent.dry_run)
+        return self._commit(plan, consent)
 
     def _go_back(self, plan: Plan, options: EditOptions) -> "Change":
         if self._batch:
@@ -714,6 +717,10 @@ class BaseLattice(ABC):
             from fcagraph.formats.overwrite import note_source
 
             note_source(rows.path)
+        return self._announced(change)
+
+    def _announced(self, change: "Change") -> "Change":
+        """A batch points out its new attributes once, at its end."""
         if not self._batch:
             change.tell_new_attributes()
         return change

@@ -1,5 +1,6 @@
 """A Neo4j database as a collection of named lattices."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
@@ -24,6 +25,7 @@ from fcagraph.store.dropping import drop
 from fcagraph.store.handle import Handle
 
 if TYPE_CHECKING:
+    from fcagraph.api.batch import Batch
     from fcagraph.formats.source import Readable
     from fcagraph.store.loading import Loader
 
@@ -62,6 +64,8 @@ class Store:
 
     def __init__(self, connection: Connection, progress: Progress = silent) -> None:
         self._connection, self._progress = connection, progress
+        # All handles on a lattice share its open batches, so `store[name]` joins one too.
+        self._batches: defaultdict[str, dict[int, Batch]] = defaultdict(dict)
 
     def __enter__(self) -> Self:
         return self
@@ -79,7 +83,7 @@ class Store:
 
     def __getitem__(self, name: str) -> StoredLattice:
         header = catalog.find(self._connection, one_name("lattice", name))
-        return StoredLattice(Handle(self._connection, header.name, self._progress))
+        return self._lattice(Handle(self._connection, header.name, self._progress))
 
     def __contains__(self, name: str) -> bool:
         return catalog.spelt(self._connection, name)[1]
@@ -131,7 +135,7 @@ class Store:
         options = {key: it for key, it in locals().items() if key in LoadOptions.__annotations__}
         loader = self._loader(name, source, False, **options)
         loader.load()
-        return StoredLattice(loader.handle)
+        return self._lattice(loader.handle)
 
     def preview(
         self,
@@ -209,6 +213,9 @@ class Store:
         dataset = read_dataset(self._connection, source, Provenance.from_json(like or {}), options)
         dataset.tell()
         return Context._of(dataset)
+
+    def _lattice(self, handle: Handle) -> StoredLattice:
+        return StoredLattice(handle, self._batches[handle.name])
 
     def _loader(
         self,

@@ -8,7 +8,7 @@ from fcagraph.api.lattice import Answer, BaseLattice
 from fcagraph.core.consent import Consent, Guard
 from fcagraph.core.names import Names, name_list
 from fcagraph.core.results import Results
-from fcagraph.edits.history import Head, Plan, Timeline
+from fcagraph.edits.history import Head, Identity, Plan, Timeline
 from fcagraph.edits.kept import Revise
 from fcagraph.errors import UnknownNameError
 from fcagraph.formats.dataset import Dataset
@@ -17,10 +17,10 @@ from fcagraph.queries.view import View
 from fcagraph.store.cypher_view import TooLongError
 from fcagraph.store.faults import OutOfHeapError
 from fcagraph.store.handle import Handle
-from fcagraph.store.header import Identity
 from fcagraph.store.timeline import StoredTimeline
 
 if TYPE_CHECKING:
+    from fcagraph.api.batch import Batch
     from fcagraph.edits.change import Change
     from fcagraph.lattice.arrays import LatticeArrays
     from fcagraph.store.verify import Verification
@@ -32,9 +32,9 @@ class StoredLattice(BaseLattice):
     It keeps the context once a call has needed it, but it never holds the lattice.
     """
 
-    def __init__(self, handle: Handle) -> None:
+    def __init__(self, handle: Handle, batches: "dict[int, Batch]") -> None:
         super().__init__(handle.progress)
-        self._handle = handle
+        self._handle, self._batches = handle, batches
 
     @property
     def name(self) -> str:

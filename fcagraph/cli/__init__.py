@@ -106,7 +106,8 @@ def main() -> None:
         with for_command_line():
             app(prog_name="fcagraph", windows_expand_args=False)
     except FcaGraphError as error:
-        notice(str(error))
+        with for_command_line():
+            notice(str(error))
         sys.exit(1)
     except OSError as error:
         if error.errno != errno.ENOSPC:

@@ -1,18 +1,18 @@
 """Commands on a lattice's past: list, compare and take back its revisions."""
 
 from collections import defaultdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fcagraph.cli.common_options import Name, Session, with_consent, with_output, with_session
 from fcagraph.cli.edit_commands import report
-from fcagraph.cli.lattice_choice import At
+from fcagraph.cli.lattice_choice import At, as_of
 from fcagraph.cli.output import Json, Output, notice, print_fields, print_json, print_rows, say
 from fcagraph.cli.read_options import with_reading_options
 
 if TYPE_CHECKING:
-    from fcagraph.api.lattice import BaseLattice
     from fcagraph.edits.comparison import Comparison
 
 app = typer.Typer()
@@ -23,10 +23,6 @@ _OBJECTS_SHOWN, _MEANINGS_SHOWN = 20, 5
 
 def _revision(flag: str, text: str) -> Any:
     return typer.Option(flag, metavar="REVISION", help=text)
-
-
-def _as_of(lattice: "BaseLattice", when: str | None) -> "BaseLattice":
-    return lattice if when is None else lattice.at(when)
 
 
 @app.command()
@@ -56,7 +52,7 @@ def log(
     """
     if revision is not None and (object_name, attribute) != (None, None):
         raise typer.BadParameter("Give either a REVISION to show, or a name to follow.")
-    lattice = _as_of(session.store[name], at)
+    lattice = as_of(session.store[name], at)
     if revision is not None:
         _print_comparison(lattice.changed_in(revision), output)
         return
@@ -90,22 +86,25 @@ def diff(
     """Compare two revisions, two lattices, or a lattice and a file.
 
     It tells who gained and lost what, which concepts appeared and vanished, which implications
-    broke, and which couplings moved. With NAME alone, it shows the last revision's change.
+    broke, and which couplings moved. Without OTHER or --from, it shows one revision's change.
 
     Example: fcagraph diff animals --from 1
     """
     lattice = session.store[name]
-    is_file = other is not None and (bool(reading) or other not in session.store)
-    if end is not None if is_file else reading:
-        raise typer.BadParameter("The options for reading go with a file, and --to does not.")
+    looks_like_a_file = other is not None and (Path(other).exists() or not other.isalnum())
+    is_file = looks_like_a_file and (bool(reading) or str(other) not in session.store)
+    if is_file and end is not None:
+        raise typer.BadParameter("--to needs a lattice, since a file has no revisions.")
+    if reading and not is_file:
+        raise typer.BadParameter("The options for reading go with a file.")
     if is_file:
-        first = _as_of(lattice, start)
+        first = as_of(lattice, start)
         comparison = first.diff(first.read(other, **reading))
     elif other is None and start is None:
-        comparison = lattice.changed_in(end or lattice.revision)
+        comparison = lattice.changed_in(lattice.revision if end is None else end)
     else:
         second = lattice if other is None else session.store[other]
-        comparison = _as_of(lattice, start).diff(_as_of(second, end))
+        comparison = as_of(lattice, start).diff(as_of(second, end))
     _print_comparison(comparison, output)
 
 

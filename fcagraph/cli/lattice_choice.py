@@ -57,7 +57,7 @@ def with_lattice(command: Callable[..., None]) -> Callable[..., None]:
         if own and own.default is own.empty and arguments[own.name] is None:
             raise typer.BadParameter(f"Give {get_args(own.annotation)[1].metavar} too.")
         if source_file is None:
-            session.open_lattice = lambda: _stored(session, str(name), at)
+            session.open_lattice = lambda: as_of(session.store[str(name)], at)
             command(session=session, **arguments)
             return
         from fcagraph.api.frozen import FrozenLattice
@@ -87,8 +87,7 @@ def with_lattice(command: Callable[..., None]) -> Callable[..., None]:
     return whole
 
 
-def _stored(session: Session, name: str, at: str | None) -> "BaseLattice":
-    lattice = session.store[name]
+def as_of(lattice: "BaseLattice", at: str | None) -> "BaseLattice":
     return lattice if at is None else lattice.at(at)
 
 

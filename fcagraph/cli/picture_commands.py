@@ -3,11 +3,11 @@
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import typer
 
-from fcagraph.cli.common_options import BranchDecay, LeafDecay, Name, Session, with_session
+from fcagraph.cli.common_options import BranchDecay, LeafDecay, Session
 from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import notice
 from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY
@@ -82,10 +82,9 @@ def draw(
 
 
 @app.command()
-@with_session
+@with_lattice
 def explore(
     session: Session,
-    name: Name,
     port: Annotated[
         int,
         typer.Option(
@@ -104,9 +103,9 @@ def explore(
 
     from fcagraph.explorer import Explorer
 
-    with Explorer(session.store[name], port) as explorer, suppress(KeyboardInterrupt):
+    with Explorer(cast(Any, session.lattice), port) as explorer, suppress(KeyboardInterrupt):
         print(explorer.url, flush=True)
-        notice(f"Exploring {name} at that address. Ctrl-C stops.")
+        notice("The explorer is at that address. Ctrl-C stops it.")
         if open_it:
             webbrowser.open(explorer.launch_url)
         explorer.wait()

@@ -50,7 +50,7 @@ def load(
     ] = False,
     fresh: Annotated[
         bool,
-        typer.Option("--fresh", help="Replace it, and forget its reading options and settings."),
+        typer.Option("--fresh", help="With --replace, forget its reading options and settings."),
     ] = False,
     min_support: Annotated[
         str | None,

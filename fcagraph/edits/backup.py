@@ -24,6 +24,7 @@ class _SavedRevision(msgspec.Struct):
     undoable: _Count
     baseline: _Count
     difference: Difference
+    after_sync: Difference
 
 
 class _ChangedSettings(TypedDict, total=False):
@@ -42,6 +43,7 @@ def saved_history(timeline: Timeline, last: int) -> list[dict[str, Any]]:
             "summary": entry.summary,
             **entry.marks._asdict(),
             "difference": entry.difference.parts,
+            "after_sync": entry.after_sync.parts,
         }
         for entry, line in zip(entries, lines, strict=True)
     ]
@@ -68,7 +70,8 @@ def _revision(number: int, saved: _SavedRevision) -> tuple[Entry, datetime]:
         new_settings=_checked(saved.difference.new_settings),
     )
     marks = Marks(saved.undoable, saved.baseline)
-    return Entry(saved.summary, difference, marks), saved.time.astimezone(UTC)
+    after_sync = replace(saved.after_sync, old_settings={}, new_settings={})
+    return Entry(saved.summary, difference, marks, after_sync), saved.time.astimezone(UTC)
 
 
 def _checked(settings: dict[str, Any]) -> dict[str, Any]:

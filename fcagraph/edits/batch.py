@@ -8,16 +8,19 @@ from fcagraph.edits import plans
 from fcagraph.edits.change import Change
 from fcagraph.edits.delta import Delta
 from fcagraph.edits.draft import Draft
-from fcagraph.edits.history import Entry, Head, History, Plan
+from fcagraph.edits.history import Entry, Head, History, Marks, Plan
 from fcagraph.edits.propose import work_out
 from fcagraph.edits.requests import Request
 from fcagraph.edits.transition import replay, settle
 
-_Step = Callable[[Draft, Head, History], Entry]
+_Step = Callable[[], Entry]
 
 
 class PendingEdits:
-    """Each edit is checked at once, against the edits before it, and none touches the lattice."""
+    """Each edit is checked at once, against the edits before it, and none touches the lattice.
+
+    To a later edit, each earlier one looks like a revision that follows the head.
+    """
 
     def __init__(self, head: Head, history: History) -> None:
         self._history = history
@@ -29,24 +32,25 @@ class PendingEdits:
 
     def request(self, request: Request, dry_run: bool) -> Change:
         """Add an edit by hand, and return the change that it makes by itself."""
-
-        def step(draft: Draft, head: Head, history: History) -> Entry:
-            return Entry("", plans.answer(request, draft), head.marks)
-
-        return self._add(step, dry_run)
+        return self._add(
+            lambda: Entry("", plans.answer(request, self._draft), self._marks), dry_run
+        )
 
     def follow(self, plan: Plan, dry_run: bool) -> Change:
         """Add an edit that needs the whole context as the batch has left it, such as a sync."""
 
-        def step(draft: Draft, head: Head, history: History) -> Entry:
-            return plan(replace(head, definition=settle(draft)), history)
+        def step() -> Entry:
+            revision, definition = self._head.revision + len(self._taken), settle(self._draft)
+            head = replace(self._head, definition=definition, revision=revision, marks=self._marks)
+            return plan(head, self._history_so_far)
 
         return self._add(step, dry_run)
 
     def since(self, count: int) -> Change:
         """What all the edits but the first `count` do together."""
-        before = replay(self._head.definition, self._taken[:count])
-        return self._change(count, Draft(before).apply_all(self._taken[count:]).difference())
+        steps = [entry.difference for entry in self._taken]
+        before = replay(self._head.definition, steps[:count])
+        return self._change(count, Draft(before).apply_all(steps[count:]).difference())
 
     def roll_back(self, count: int) -> None:
         """Forget all edits but the first `count`."""
@@ -59,16 +63,27 @@ class PendingEdits:
             self._history = history
             self._start(head)
         entry = plans.by_hand(head, self._draft.difference())
-        return entry._replace(marks=entry.marks._replace(baseline=self._baseline))
+        if (synced := self._marks.baseline - head.revision) <= 0:
+            return entry
+        marks = Marks(undoable=head.revision + 1, baseline=head.revision + 1)
+        return entry._replace(marks=marks, after_sync=self.since(synced).difference)
+
+    @property
+    def _marks(self) -> Marks:
+        return (self._taken[-1] if self._taken else self._head).marks
+
+    def _history_so_far(self, first: int, last: int) -> list[Entry]:
+        stored = self._head.revision
+        pending = self._taken[max(first - stored - 1, 0) : max(last - stored, 0)]
+        return (self._history(first, min(last, stored)) if first <= stored else []) + pending
 
     def _start(self, head: Head) -> None:
-        self._head, self._draft = head, Draft(head.definition)
-        self._baseline, self._taken = head.marks.baseline, list[Difference]()
+        self._head, self._draft, self._taken = head, Draft(head.definition), list[Entry]()
         for step in self._steps:
-            self._take(step(self._draft, head, self._history))
+            self._take(step())
 
     def _add(self, step: _Step, dry_run: bool) -> Change:
-        entry = step(self._draft, self._head, self._history)
+        entry = step()
         change = self._change(len(self._steps), entry.difference)
         if not dry_run:
             self._steps.append(step)
@@ -80,12 +95,10 @@ class PendingEdits:
         base, taken = self._head.definition, self._taken
 
         def delta() -> Delta:
-            return work_out(base, taken[:count], difference)
+            return work_out(base, [entry.difference for entry in taken[:count]], difference)
 
         return Change(self._head.revision, False, str(difference), difference, delta)
 
     def _take(self, entry: Entry) -> None:
         self._draft.apply(entry.difference)
-        self._taken.append(entry.difference)
-        # The batch counts as coming from the source only if a sync is its last edit.
-        self._baseline = entry.marks.baseline
+        self._taken.append(entry)

@@ -1,14 +1,15 @@
-"""The implications that a change broke, read off the concepts that it created.
+"""The implications that a change broke, found without computing any basis.
 
-A set of attributes that is an intent now, and was none before, used to imply something more. Every
-implication that broke shows up in this way, so no basis has to be computed. Each premise is then
-cut down until no attribute of it is needless.
+If an implication held and now fails, some changed row has its premise and lacks its conclusion. So
+it is enough to ask what the parts of the changed rows used to imply. The intents of new concepts
+are tried first, because they lead to the most general implications. Each premise is then cut down
+until no attribute of it is needless.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import and_
 
 from fcagraph.context.bit_columns import BitColumns
@@ -30,19 +31,24 @@ def broken_implications(
     after: CrossTable,
     old_names: Mapping[str, str],
     created: Iterable[Sequence[str]],
+    changed: Iterable[Sequence[str]],
 ) -> Iterator[Broken]:
     """`old_names` has the earlier name of each attribute that is in both tables.
 
-    `created` has the new intents. With the largest concepts first, the most general implications
-    come first. A premise that no object had implied everything, and is left out.
+    `created` has the new intents, and `changed` the new versions of the rows that changed. A
+    premise that no object had implied everything, and is left out.
     """
     was, now = BitColumns(before), BitColumns(after)
     new_names = {old: new for new, old in old_names.items()}
     seen: set[tuple[tuple[str, ...], str]] = set()
-    for intent in created:
+
+    def as_before(names: Sequence[str]) -> list[str]:
         # The commonest attributes come first, and so are the first to be dropped from a premise.
-        held = [old_names[name] for name in intent if name in old_names]
-        held.sort(key=lambda name: -before.supports[before.attribute_numbers[name]])
+        held = [old_names[name] for name in names if name in old_names]
+        return sorted(held, key=lambda name: -before.supports[before.attribute_numbers[name]])
+
+    parts = (part for row in changed for part in _largest_parts(as_before(row), was))
+    for held in chain(map(as_before, created), parts):
         if not (extent := was.extent(held)):
             continue
         first = before.row((extent & -extent).bit_length() - 1)
@@ -61,6 +67,22 @@ def broken_implications(
                 was.extent(premise).bit_count(),
                 tuple(sorted(now.objects(failing))),
             )
+
+
+def _largest_parts(row: list[str], columns: BitColumns) -> Iterator[list[str]]:
+    """The largest subsets of the row that some object had."""
+    # These are the objects whose share of the row lies in no part that was found so far.
+    left = columns.everyone
+    while left:
+        part, having, others = [], left, 0
+        for name in row:
+            if having & columns[name]:
+                part.append(name)
+                having &= columns[name]
+            else:
+                others |= columns[name]
+        yield part
+        left &= others
 
 
 def _needed(premise: list[str], conclusion: str, columns: BitColumns) -> tuple[str, ...]:

@@ -73,7 +73,11 @@ class Comparison(Change, Tabular):
         """Implications that held before and fail now, with their counterexamples."""
         before, after = self._definitions
         created = (it.intent for it in _by_support(self.delta.after, self.delta.created))
-        found = broken_implications(before.context, after.context, self._old_names, created)
+        it, rows = self.difference, after.context
+        losers = (it.renamed_objects.get(name, name) for name in it.removed_crosses)
+        names = dict.fromkeys([*it.added_objects, *it.added_crosses, *losers])
+        changed = (rows.row(rows.object_numbers[n]) for n in names if n in rows.object_numbers)
+        found = broken_implications(before.context, rows, self._old_names, created, changed)
         return _first(found, limit, Broken)
 
     def shifts(self, limit: int | None = None) -> Results[Shift]:
@@ -106,6 +110,10 @@ class Comparison(Change, Tabular):
             (Fact(None, name, "removed") for name in it.removed_attributes),
             (Fact(None, new, f"renamed from {old}") for old, new in it.renamed_attributes.items()),
             self.crosses(),
+            (
+                Fact(None, None, str(Difference(new_settings={k: v})))
+                for k, v in it.new_settings.items()
+            ),
             (Fact(None, concept.intent, "concept appeared") for concept in self.appeared()),
             (Fact(None, concept.intent, "concept vanished") for concept in self.vanished()),
             (

@@ -24,6 +24,7 @@ class Axis(Collection[str]):
         self._kind, self._base, self._numbers = kind, names, numbers
         self._names: dict[int, str | None] = {}  # by slot, where not as in the base; None if gone
         self._slots: dict[str, int] = {}  # the same, the other way round
+        self._removed: dict[str, int] = {}  # the slots that are gone, by their last names
         self._count = len(names)
         self.spelling = Spelling(self, spelling)
 
@@ -45,15 +46,19 @@ class Axis(Collection[str]):
         return spelt
 
     def add(self, name: str) -> int:
-        """One of the base that was removed comes back as itself, so that it keeps its node."""
+        """One that was removed under this name comes back as itself, as after an undo."""
         if (slot := self.slot(name)) is None:
-            slot = self._numbers.get(name)
-            if slot is None or self._names[slot] is not None:
+            if (slot := self._removed.pop(name, None)) is None:
                 slot, self._count = self._count, self._count + 1
             self._names[slot], self._slots[name] = name, slot
         return slot
 
     def remove(self, name: str) -> int | None:
+        if (slot := self._release(name)) is not None:
+            self._removed[name] = slot
+        return slot
+
+    def _release(self, name: str) -> int | None:
         if (slot := self.slot(name)) is not None:
             self._names[slot] = None
             self._slots.pop(name, None)
@@ -61,7 +66,7 @@ class Axis(Collection[str]):
 
     def rename(self, renamed: Mapping[str, str]) -> None:
         """Rename all at once, since two may trade names."""
-        slots = {self.remove(old): new for old, new in renamed.items()}
+        slots = {self._release(old): new for old, new in renamed.items()}
         for slot, name in slots.items():
             if slot is not None and name not in self:
                 self._names[slot], self._slots[name] = name, slot

@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Self
 
 from fcagraph.context.difference import Difference
@@ -32,9 +33,9 @@ class Event:
             fields = _decoded(given) if isinstance(given, str | bytes) else given
             if not isinstance(fields, Mapping) or "object" not in fields:
                 raise InputError(f"An event is {_FORMS}.")
-            for key in sorted(map(str, fields.keys() - {"object", "add", "remove", "delete"})):
-                raise InputError(f"There is no key {key[:50]!r}. An event is {_FORMS}.")
-            add, remove = (_names(fields.get(key, [])) for key in ("add", "remove"))
+            if odd := sorted(map(str, fields.keys() - {"object", "add", "remove", "delete"})):
+                raise InputError(f"There is no key {odd[0][:50]!r}. An event is {_FORMS}.")
+            add, remove = (_names(fields.get(key)) for key in ("add", "remove"))
             delete = fields.get("delete", False)
             if not isinstance(delete, bool) or (delete and (add or remove)):
                 raise InputError('"delete" is true or false, and does not go with other changes.')
@@ -52,16 +53,19 @@ def _decoded(text: str | bytes) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"This is not JSON in UTF-8: {getattr(error, 'msg', error)}.") from None
+        cause = getattr(error, "msg", str(error)).removesuffix(" starting at")
+        raise InputError(f"This is not JSON in UTF-8: {cause}.") from None
 
 
 def _names(values: Any) -> list[str]:
+    if values is None:
+        return []
     return list(map(_name, values if isinstance(values, list | tuple | set) else [values]))
 
 
 def _name(value: Any) -> str:
     """A whole number is taken as its digits, since ids often come as numbers."""
-    if not isinstance(value, str | int) or isinstance(value, bool):
+    if not isinstance(value, str | Integral) or isinstance(value, bool):
         raise InputError(f"A name is text or a whole number, not {str(value)[:50]!r}.")
     return str(value)
 

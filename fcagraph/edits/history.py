@@ -25,6 +25,13 @@ class Revision:
     summary: str
 
 
+class Identity(NamedTuple):
+    """Identifies one revision of one lattice, even if its name is dropped and used again."""
+
+    history: str
+    revision: int
+
+
 class Marks(NamedTuple):
     """The revision that `undo` reverts next, and the last one that came from the source."""
 
@@ -41,6 +48,7 @@ class Entry(NamedTuple):
     summary: str
     difference: Difference
     marks: Marks
+    after_sync: Difference = Difference()  # the part that a batch did by hand after its sync
 
 
 @dataclass(frozen=True)
@@ -109,6 +117,13 @@ def steps_between(history: History, start: int, end: int) -> list[Difference]:
     return [entry.difference.reversed() for entry in reversed(history(end + 1, start))]
 
 
+def steps_to_source(head: Head, history: History) -> list[Difference]:
+    """The differences that lead back to the table as its source last gave it."""
+    baseline, *later = history(head.marks.baseline, head.revision)
+    steps = [baseline.after_sync, *(entry.difference for entry in later)]
+    return [step.reversed() for step in reversed(steps) if step]
+
+
 def undoable(head: Head, history: History) -> Iterator[tuple[int, Entry, Marks]]:
     """The revisions that repeated undos would revert, each with the marks from before it."""
     number = head.marks.undoable
@@ -121,10 +136,8 @@ def undoable(head: Head, history: History) -> Iterator[tuple[int, Entry, Marks]]
 def edits_since_source(head: Head, history: History) -> int:
     """How many edits since the last load or sync still stand, and changed the context."""
     baseline = head.marks.baseline
-    if head.marks.undoable <= baseline:
-        return 0
     entries = dict(enumerate(history(baseline, head.revision), baseline))
-    count, number = 0, head.marks.undoable
+    count, number = int(entries[baseline].after_sync.changes_context), head.marks.undoable
     while number > baseline:
         count += entries[number].difference.changes_context
         number = entries[number - 1].marks.undoable

@@ -41,8 +41,9 @@ def _end_of(when: object) -> datetime:
         if isinstance(when, datetime):
             return when.astimezone()
         text = str(when).strip()
-        digits = re.sub(r"\D", "", re.sub(r"(?<=[T ])(.*?)(Z|[+-].*)", r"\1", text))
-        span = timedelta(seconds=_SPANS.get(len(digits), 1e-6) - 1e-6)
+        without_zone = re.sub(r"([T ][\d:.]+)(Z|[+-].*)", r"\1", text)
+        digits = sum(map(str.isdigit, without_zone))
+        span = timedelta(seconds=_SPANS.get(digits, 1e-6) - 1e-6)
         return (datetime.fromisoformat(text) + span).astimezone()
     except (ValueError, OverflowError, OSError):
         raise InputError(
@@ -67,21 +68,35 @@ def trail(timeline: Timeline, latest: int, now: Definition, kind: str, name: str
     known = {name for view in views for name in (*view.removed, *view.renamed)}.union(present)
     if (name := Spelling(known).of(name)) not in known:
         raise unknown(kind, name, known, " in any revision")
-    # A name that is no longer in use is first followed forwards, to what it became.
-    if name not in present:
-        start = max(at for at, it in enumerate(views) if name in it.removed or name in it.renamed)
-        for view in views[start:]:
-            name = view.renamed.get(name, name)
-    found, exists = [], name in present
-    for line, view in zip(timeline.lines(1, latest)[::-1], views[::-1], strict=True):
-        old = next((was for was, new in view.renamed.items() if new == name), name)
+    name, last, exists = (name, latest, True) if name in present else _fate(name, views)
+    found = []
+    for line, view in zip(timeline.lines(1, last)[::-1], views[:last][::-1], strict=True):
+        old = view.earlier_name(name)
         if words := view.told(old, name):
             found.append(Revision(line.number, line.time, words))
-        exists = name in view.removed or (exists and name not in view.added)
-        name = old
+        if old is None:
+            break
+        name, exists = old, old in view.removed or (exists and name not in view.added)
         if line.number == 1 and exists:
             found.append(Revision(1, line.time, f"there from the start, as {name!r}"))
     return found
+
+
+def _fate(name: str, views: list["_View"]) -> tuple[str, int, bool]:
+    """Follow the last holder of a name forwards, for as long as a name can only mean that one.
+
+    Return its name, the revision and whether it exists then.
+    """
+    start = max(at for at, it in enumerate(views) if name in it.removed or name in it.renamed)
+    exists = True
+    for number, view in enumerate(views[start:], start):
+        if not exists and name in view.renamed.values():
+            return name, number, False
+        if name in view.removed and name in view.renamed.values():
+            return name, number, True
+        exists = name in view.renamed or name in view.added or (exists and name not in view.removed)
+        name = view.renamed.get(name, name)
+    return name, len(views), exists
 
 
 class _View:
@@ -93,14 +108,19 @@ class _View:
         self.removed = set(getattr(difference, f"removed_{kind}s"))
         self.renamed: dict[str, str] = getattr(difference, f"renamed_{kind}s")
 
-    def told(self, old: str, new: str) -> str:
+    def earlier_name(self, name: str) -> str | None:
+        """What the holder of this name was called before, or None if the name was another's."""
+        same = None if name in self.renamed else name
+        return next((old for old, new in self.renamed.items() if new == name), same)
+
+    def told(self, old: str | None, new: str) -> str:
         """What it did to the one that was called `old` before and `new` afterwards."""
         gained = self._partners(self._difference.added_crosses, new)
-        lost = self._partners(self._difference.removed_crosses, old)
+        lost = self._partners(self._difference.removed_crosses, old or "")
         parts = [
             "added" * (new in self.added),
             "removed" * (old in self.removed),
-            f"renamed from {old!r} to {new!r}" * (old != new),
+            f"renamed from {old!r} to {new!r}" * (old not in (new, None)),
             f"gained {some_names(gained, 12)}" * bool(gained),
             f"lost {some_names(lost, 12)}" * bool(lost),
         ]

@@ -1,8 +1,9 @@
 """Read lines of events: all at once, or in the groups in which they arrive."""
 
 import io
+import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from threading import Condition, Thread
@@ -24,10 +25,19 @@ def all_lines(source: Any) -> list[Line]:
     """The lines of a path or an open file, or the items of a list."""
     if isinstance(source, str | Path) or hasattr(source, "read"):
         try:
-            source = open_source(source).data.splitlines()
-        except InputError as error:
+            data = open_source(source).data
+            if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
+                data = data.decode(encoding).encode()
+        except (InputError, UnicodeError) as error:
             raise InputError(f"{source}: {error}") from None
-    return list(enumerate(source, 1))
+        source = data.splitlines()
+    return list(enumerate(_listed(source), 1))
+
+
+def _listed(events: Any) -> Iterable[Any]:
+    if isinstance(events, Mapping | bytes) or not isinstance(events, Iterable):
+        raise InputError(f"Give a file or a list of events, not a {type(events).__name__}.")
+    return events
 
 
 def is_blank(line: Any) -> bool:
@@ -92,7 +102,7 @@ class _Inbox:
 
 def _lines(source: Any) -> Iterator[Any]:
     if not isinstance(source, str | Path) and not hasattr(source, "readline"):
-        yield from source
+        yield from _listed(source)
         return
     try:
         with _opened(source) as file:

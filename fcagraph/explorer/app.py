@@ -7,12 +7,13 @@ from flask import Flask, Response, g, render_template, request
 from flask.typing import ResponseReturnValue, RouteCallable
 from werkzeug.exceptions import HTTPException
 
+from fcagraph.api.frozen import FrozenLattice
 from fcagraph.api.stored import StoredLattice
 from fcagraph.core.text import counted, printable
+from fcagraph.edits.history import Identity
 from fcagraph.errors import FcaGraphError, InputError, UnknownNameError
 from fcagraph.explorer.views import Views
 from fcagraph.lattice.concept_tree import label_text
-from fcagraph.store.header import Identity
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -24,7 +25,7 @@ _HEADERS = {
 }
 
 
-def make_app(lattice: StoredLattice) -> Flask:
+def make_app(lattice: StoredLattice | FrozenLattice) -> Flask:
     app, views = Flask(__name__), Views(lattice)
     # Flask logs bugs under this name. Under fcagraph's own name they would be printed as notices,
     # which have no tracebacks.
@@ -32,7 +33,11 @@ def make_app(lattice: StoredLattice) -> Flask:
     # Browsers may cache the static files for a day, since each run serves them at new addresses.
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 86_400
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(name=lattice.name, counted=counted, changed=changed, stamp=stamp)
+    app.jinja_env.globals.update(
+        name=lattice.name or "lattice", counted=counted, changed=changed, stamp=stamp
+    )
+    # Cypher can reach only the latest revision of a stored lattice.
+    app.jinja_env.globals.update(stored=isinstance(lattice, StoredLattice))
     app.jinja_env.filters.update(number="{:,}".format, label=label_text, printable=printable)
     routes: dict[str, RouteCallable] = {
         "/": views.find,

@@ -13,6 +13,7 @@ from werkzeug import Response
 from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.utils import redirect
 
+from fcagraph.api.frozen import FrozenLattice
 from fcagraph.api.stored import StoredLattice
 from fcagraph.core.wording import option
 from fcagraph.errors import InputError
@@ -28,11 +29,13 @@ class Explorer:
     cookie would also be sent to every other port of this host.
     """
 
-    def __init__(self, lattice: StoredLattice, port: int = 0) -> None:
-        if not isinstance(lattice, StoredLattice):
+    def __init__(self, lattice: StoredLattice | FrozenLattice, port: int = 0) -> None:
+        if not isinstance(lattice, StoredLattice | FrozenLattice):
             raise InputError(
-                "The explorer shows only stored lattices. Call store.load(name, lattice) first."
+                "The explorer shows a stored lattice or one revision. Call store.load(name, "
+                "lattice) first, or give lattice.at(lattice.revision)."
             )
+        lattice.info()  # An old revision is built now, so that any failure comes before a page.
         self._app = make_app(lattice)
         self._token, self._ticket = secrets.token_urlsafe(18), secrets.token_urlsafe(18)
         self._ticket_used = Lock()

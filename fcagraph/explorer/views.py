@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 from flask import g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from fcagraph.api.frozen import FrozenLattice
 from fcagraph.api.stored import StoredLattice
+from fcagraph.edits.history import Identity
 from fcagraph.errors import InputError, UnknownNameError
 from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY, TreeNode
 from fcagraph.queries.findings import Found, Match
 from fcagraph.store import library
-from fcagraph.store.header import Identity
 
 Value = TypeVar("Value")
 
@@ -25,7 +26,7 @@ SORTS = {"support": "objects", "size": "attributes", "stability": "stability"}
 
 
 class Views:
-    def __init__(self, lattice: StoredLattice) -> None:
+    def __init__(self, lattice: StoredLattice | FrozenLattice) -> None:
         self._lattice = lattice
         # An intent cannot be computed from its id, so the intents of recently shown concepts are
         # remembered for the page that says that a concept is gone. They should survive an edit but
@@ -89,7 +90,9 @@ class Views:
             if (node := pending.pop()).id in opened and node.degree:
                 children[node.id] = self._lattice.tree(node.id, 1, limit + 1)[1:]
                 pending += children[node.id]
-        cypher = self._lattice.query_text("tree/children", ids=list(children))
+        cypher = ""
+        if isinstance(self._lattice, StoredLattice):
+            cypher = self._lattice.query_text("tree/children", ids=list(children))
         return render_template(
             "tree.html",
             roots=nodes[:1],

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from fcagraph.core.interrupts import Hold, holding_interrupts
-from fcagraph.edits.history import Entry, Head, Marks, Past
+from fcagraph.edits.history import Entry, Head, Identity, Marks, Past
 from fcagraph.errors import StoreError
 from fcagraph.lattice.concepts import Info
 from fcagraph.lattice.definition import Definition
@@ -18,13 +18,6 @@ from fcagraph.store.runner import Runner
 from fcagraph.store.statements import lattices, revisions
 
 FORMAT = 1
-
-
-class Identity(NamedTuple):
-    """Identifies one revision of one lattice, even if its name is dropped and used again."""
-
-    history: str
-    revision: int
 
 
 @dataclass(frozen=True)
@@ -88,6 +81,7 @@ LATTICE_PROPERTIES = [
 REVISION_PROPERTIES = [
     *Marks._fields,
     *("historyKey", "number", "operation", "summary", "time", "difference", "checkpoint"),
+    "afterSync",
 ]
 
 
@@ -136,6 +130,7 @@ def write_revision(
             "operation": operation,
             "summary": it.summary,
             "difference": it.difference.encode(),
+            "afterSync": it.after_sync.encode() if it.after_sync else None,
         }
         for number, (it, time) in enumerate(made, header.info.revision - len(made) + 1)
     ]

@@ -118,7 +118,12 @@ def history_of(runner: Runner, header: Header) -> History:
         if len(rows) != last + 1 - first:
             raise StoreError(f"Some of the revisions {first} to {last} were deleted from Neo4j.")
         return [
-            Entry(it.summary, Difference.decode(it.difference), Marks(it.undoable, it.baseline))
+            Entry(
+                it.summary,
+                Difference.decode(it.difference),
+                Marks(it.undoable, it.baseline),
+                Difference.decode(it.after_sync) if it.after_sync else Difference(),
+            )
             for it in rows
         ]
 

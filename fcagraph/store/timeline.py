@@ -38,9 +38,12 @@ class StoredTimeline:
 
     def lines(self, first: int, last: int) -> list[Revision]:
         key = self.header.history_key
+        rows = self.handle.connection.read(lambda it: revisions.log(it, key, first, last))
+        if len(rows) <= last - first:
+            raise StoreError(f"Revisions of {self.header.name!r} are gone. Was it dropped?")
         return [
             Revision(it.number, datetime.fromtimestamp(it.time / 1000, UTC), it.summary)
-            for it in self.handle.connection.read(lambda it: revisions.log(it, key, first, last))
+            for it in rows
         ]
 
     def anchor(self, revision: int) -> tuple[int, Definition]:

@@ -99,6 +99,33 @@ def test_a_sync_in_a_batch_keeps_its_guards(paper):
     assert paper.sync({"1": ["b"], "2": []}).applied
 
 
+def test_a_sync_knows_the_edits_by_hand_in_a_batch(paper):
+    source = dict(paper.context.rows())
+    with pytest.raises(ConfirmationError, match="by hand"), paper.batch():
+        paper.add_object("mine"), paper.sync(source)
+    with paper.batch():
+        paper.sync(source | {"5": ["a"], "6": ["a"]}), paper.remove_object("5")
+    with pytest.raises(ConfirmationError, match=r"by hand \(remove object '5'\)"):
+        paper.sync(source | {"5": ["a"], "6": ["a"]})
+    assert paper.sync(source, allow="shrink").summary == "sync: remove object '6'"
+
+
+def test_only_the_batch_lifts_the_guard_on_attachments(store, graph, name):
+    lattice = store.load(name, paper_context())
+    graph(
+        "MATCH (l:ConceptLattice {name: $name}), (o:FormalObject {latticeKey: l.key, name: '1'}) "
+        "SET o.note = 'mine'",
+        name=name,
+    )
+    with pytest.raises(ConfirmationError), store[name].batch():
+        store[name].add_object("5", yes=True), lattice.remove_object("1")
+    with pytest.raises(ConfirmationError, match="Lines 1 to 2"):
+        list(lattice.follow([{"object": "5"}, {"object": "1", "delete": True}]))
+    with lattice.batch(allow="attachments") as batch:
+        lattice.remove_object("1")
+    assert batch.change.revision == 2
+
+
 def test_a_writer_that_lost_a_race_asks_again(paper):
     def meanwhile(edit):
         other = threading.Thread(target=edit)

@@ -11,7 +11,7 @@ import pytest
 from paths import ANIMALS
 from reference import random_context
 
-from fcagraph import Context, Lattice
+from fcagraph import Broken, Context, Lattice
 from fcagraph.errors import InputError, UnknownNameError
 
 
@@ -69,7 +69,10 @@ def test_broken_implications_held_before_fail_now_and_none_is_missed():
     for seed in range(60):
         rng, before = random.Random(seed), random_context(seed, 7, 6)
         lattice = Lattice.build(before)
-        lattice.add_objects({f"new{n}": rng.sample(before.attributes, 3) for n in range(2)})
+        with lattice.batch():
+            lattice.add_object("new", rng.sample(before.attributes, rng.randint(2, 5)))
+            gained, lost = rng.sample(before.attributes, 2)
+            lattice.set(before.objects[0], gained, lost)
         after, found = lattice.context, lattice.changed_in(2).broken()
         for it in found:
             held, fails = (c.implies(it.premise, it.conclusion) for c in (before, after))
@@ -83,8 +86,26 @@ def test_broken_implications_held_before_fail_now_and_none_is_missed():
         ):
             closed = set(after.intent(after.extent(premise)))
             lost = set(before.intent(before.extent(premise))) - closed
-            told = {name for it in found if closed >= set(it.premise) for name in it.conclusion}
-            assert lost <= told or not before.extent(premise)
+            told = {(g, m) for it in found for g in it.counterexamples for m in it.conclusion}
+            failing = {(g, m) for g in after.extent(premise) for m in lost - set(after.intent(g))}
+            assert failing <= told or not before.extent(premise)
+
+
+def test_an_implication_can_break_in_a_row_that_no_object_had():
+    lattice = Lattice.build(Context({"ann": ["intern", "badge"], "cy": ["admin"]}))
+    lattice.add_objects({"al": ["intern", "badge", "admin"], "bob": ["intern", "admin"]})
+    assert Broken(("intern",), ("badge",), 1, ("bob",)) in lattice.changed_in(2).broken()
+
+
+def test_holders_of_one_name_are_kept_apart():
+    lattice = Lattice.build(Context({"duck": ["a"], "bat": ["b"], "owl": ["a", "b"]}))
+    lattice.rename("duck", "x"), lattice.remove_object("x"), lattice.undo()
+    assert lattice.at(1).diff(lattice).summary == "rename object 'duck' to 'x'"
+    lattice.remove_object("x"), lattice.add_object("duck", "b")
+    assert lattice.at(1).diff(lattice).summary == "add object 'duck', remove object 'duck'"
+    assert [it.summary for it in lattice.log(object="duck")] == ["added; gained b"]
+    lattice.rename("bat", "y"), lattice.remove_object("y"), lattice.rename("owl", "y")
+    assert [it.number for it in lattice.log(object="bat")] == [8, 7, 1]
 
 
 def test_the_log_follows_a_name(animals):

@@ -95,6 +95,15 @@ def test_every_view_of_an_empty_lattice(store, name):
         assert "The tree is empty" in get(f"{explorer.url}tree").text
 
 
+def test_an_old_revision_has_every_view_but_no_cypher():
+    lattice = Lattice.build(paper_context())
+    lattice.rename_attribute("e", "renamed")
+    with Explorer(lattice.at(1)) as explorer:
+        for path in ("", "concepts", "tree", "coupling", "search?q=e", "revision"):
+            page = get(explorer.url + path)
+            assert page.ok and "renamed" not in page.text and "Cypher behind" not in page.text
+
+
 def test_a_lattice_in_memory_is_refused():
     with pytest.raises(InputError, match="stored lattice"):
         Explorer(Lattice.build(paper_context()))

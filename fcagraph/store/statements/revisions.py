@@ -36,6 +36,7 @@ class RevisionRow(NamedTuple):
     difference: bytes
     undoable: int
     baseline: int
+    after_sync: bytes | None
 
 
 def revisions(runner: Runner, history_key: str, first: int, last: int) -> list[RevisionRow]:
