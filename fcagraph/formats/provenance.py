@@ -74,8 +74,8 @@ class Provenance:
     @classmethod
     def from_backup(cls, reading: Mapping[str, Any]) -> Self:
         """Parse a reading that anyone may have written, so that its query is not run unasked."""
-        named = reading.get("named") is not False
-        return cls.from_json({**reading, "named": named, "accepted": False})
+        named = None if reading.get("cypher") else True
+        return cls.from_json({"named": named, **reading, "accepted": False})
 
     @classmethod
     def of(cls, recipe: Recipe, named: bool = True) -> Self:
