@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from fcagraph.analysis.cover import Cover, Factor
+    from fcagraph.analysis.generators import MinimalGenerator
     from fcagraph.analysis.implications import Implication
     from fcagraph.analysis.implies import Counterexample, Verdict
     from fcagraph.analysis.redundant import Redundancy, Redundant
+    from fcagraph.analysis.rule_request import TargetRule
     from fcagraph.analysis.similar import Similar
     from fcagraph.api.attenuation import Attenuation
     from fcagraph.api.batch import Batch, Receipt
@@ -32,15 +34,26 @@ if TYPE_CHECKING:
     from fcagraph.lattice.attenuation import Step
     from fcagraph.lattice.concept_tree import Couplings, Explanation, Term, TreeNode, TreePath
     from fcagraph.lattice.concepts import Concept, Info, Link
-    from fcagraph.queries.findings import Derived, Found, Listed, Match, NearMiss, Neighbour, Rule
+    from fcagraph.queries.findings import (
+        Derived,
+        Found,
+        Listed,
+        Match,
+        NearMiss,
+        Neighbour,
+        Rule,
+        Stable,
+    )
     from fcagraph.store.verify import Verification
 
 # Each name is imported on first use, so that a command pays only for the libraries that it needs.
 _EXPORTS = {
     "analysis.cover": "Cover Factor",
+    "analysis.generators": "MinimalGenerator",
     "analysis.implications": "Implication",
     "analysis.implies": "Counterexample Verdict",
     "analysis.redundant": "Redundancy Redundant",
+    "analysis.rule_request": "TargetRule",
     "analysis.similar": "Similar",
     "api.attenuation": "Attenuation",
     "api.batch": "Batch Receipt",
@@ -61,7 +74,7 @@ _EXPORTS = {
     "lattice.attenuation": "Step",
     "lattice.concept_tree": "Couplings Explanation Term TreeNode TreePath",
     "lattice.concepts": "Concept Info Link",
-    "queries.findings": "Derived Found Listed Match NearMiss Neighbour Rule",
+    "queries.findings": "Derived Found Listed Match NearMiss Neighbour Rule Stable",
     "store.verify": "Verification",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
@@ -93,6 +106,7 @@ __all__ = [
     "Link",
     "Listed",
     "Match",
+    "MinimalGenerator",
     "Modification",
     "Move",
     "NearMiss",
@@ -105,9 +119,11 @@ __all__ = [
     "Rule",
     "Shift",
     "Similar",
+    "Stable",
     "Step",
     "Store",
     "StoredLattice",
+    "TargetRule",
     "Term",
     "TreeNode",
     "TreePath",

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from numpy.typing import ArrayLike
 
+from fcagraph.analysis.columns import ColumnMap, Phrasing
+from fcagraph.analysis.generators import MinimalGenerator, generators
 from fcagraph.analysis.implies import Verdict, implies
+from fcagraph.analysis.rule_request import RuleRequest, RuleSort, TargetRule
 from fcagraph.analysis.similar import Similar, similar
 from fcagraph.context.cross_table import CrossTable
-from fcagraph.core.limits import MAX_CONCEPTS, MAX_IMPLICATIONS
+from fcagraph.core.limits import MAX_CONCEPTS, MAX_IMPLICATIONS, MAX_RULES
 from fcagraph.core.names import Names
 from fcagraph.core.reporting import Progress, log, silent
 from fcagraph.core.results import Results
@@ -312,6 +315,61 @@ class Context:
             progress=progress,
         )
         return Results(found, Implication)
+
+    def rules(
+        self,
+        then: Names | None = None,
+        *,
+        if_: Names = (),
+        without: Names = (),
+        max_premise: int | None = None,
+        min_support: int | str = 1,
+        min_confidence: float = 0,
+        min_lift: float = 1,
+        sort: RuleSort = "confidence",
+        limit: int | None = None,
+        counterexamples: bool = False,
+        max_rules: int = MAX_RULES,
+        progress: Progress = silent,
+    ) -> Results[TargetRule]:
+        """What leads to `then`: each rule that is surer than with any part of its premise.
+
+        Parameters
+        ----------
+        then
+            Attributes, whole columns, or absences such as `"not flies"`. None is every attribute.
+        if_, without
+            Attributes or columns that a premise must have, and must not.
+        max_premise
+            The most attributes in a premise. The bounds on one column count once.
+        min_support, min_confidence, min_lift
+            The least of each. The support is a count, or a percentage such as `"5%"`.
+        sort, limit
+            The best come first. With a limit the search skips what cannot be among them.
+        counterexamples
+            Name each rule's counterexamples, and not only count them.
+        max_rules
+            Past this many, the search raises TooLargeError.
+        """
+        asked = {name: it for name, it in locals().items() if name not in ("self", "progress")}
+        from fcagraph.analysis.rules import find_rules
+
+        return Results(find_rules(self._columns(), RuleRequest(**asked), progress), TargetRule)
+
+    def generators(
+        self, attributes: Names = (), objects: Names = (), *, limit: int | None = None
+    ) -> Results[MinimalGenerator]:
+        """The least sets of attributes that lead to the concept of these names, shortest first."""
+        attributes = self._columns().spelt_out(attributes)
+        return Results(generators(self._table, attributes, objects, limit), MinimalGenerator)
+
+    @property
+    def readable(self) -> Phrasing:
+        """`readable(attributes)` writes the bounds on each column as one range, for people."""
+        return self._columns().readable
+
+    def _columns(self) -> ColumnMap:
+        return ColumnMap.of(self._dataset.provenance, lambda: self._table)
 
     def similar(self, name: str, *, limit: int | None = None) -> Results[Similar]:
         """The objects most like this one by the Jaccard index, and in what they are alike."""

@@ -5,10 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack, cast
 from unicodedata import normalize
 
+from fcagraph.analysis.columns import ColumnMap, Phrasing, may_be_range
+from fcagraph.analysis.generators import MinimalGenerator
 from fcagraph.analysis.implies import Verdict
+from fcagraph.analysis.rule_request import RuleOptions, TargetRule
 from fcagraph.analysis.similar import Similar
 from fcagraph.api.context import Context, ReadOptions, is_frame
 from fcagraph.core.consent import Consent, Guard
@@ -24,6 +27,7 @@ from fcagraph.edits.kept import KeptItem, Revise, kept_at
 from fcagraph.edits.requests import Request
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
+from fcagraph.formats.provenance import Provenance
 from fcagraph.lattice.concept_tree import (
     BRANCH_DECAY,
     LEAF_DECAY,
@@ -38,8 +42,8 @@ from fcagraph.lattice.concept_tree import (
 from fcagraph.lattice.concepts import Concept, Info, Link
 from fcagraph.lattice.definition import Definition
 from fcagraph.queries import navigation
-from fcagraph.queries.findings import MIN_CONFIDENCE, Derived, Found, Listed, Match, Rule
-from fcagraph.queries.view import Introducing, Selection, Sort, View
+from fcagraph.queries.findings import MIN_CONFIDENCE, Derived, Found, Listed, Match, Rule, Stable
+from fcagraph.queries.view import Introducing, Sort, View
 
 if TYPE_CHECKING:
     from fcagraph.analysis.cover import Cover
@@ -120,6 +124,15 @@ class BaseLattice(ABC):
         """How the source was read and scaled."""
         return self.definition.provenance.to_json()
 
+    @property
+    def readable(self) -> Phrasing:
+        """`readable(attributes)` writes the bounds on each column as one range, for people."""
+        return self.column_map().readable
+
+    def column_map(self) -> ColumnMap:
+        """The column and the bound behind each attribute, as the lower layers take them."""
+        return ColumnMap.of(Provenance.from_json(self.reading), lambda: self.definition.context)
+
     def read(self, source: Any, **options: Unpack[ReadOptions]) -> Context:
         """Read a file or a frame as this lattice's source was read, for `add_objects` or `sync`."""
         reader: Callable[..., Context] = Context.from_frame if is_frame(source) else Context.read
@@ -163,12 +176,20 @@ class BaseLattice(ABC):
         `limit` applies to each list of objects, neighbours and near misses.
         """
         check_count("limit", limit)
+        if any(map(may_be_range, attributes := name_list(attributes))):
+            attributes = self.column_map().spelt_out(attributes)
         return self._ask_about(partial(navigation.find, limit=limit), attributes, objects)
 
     def concept(self, id: str | Concept, *, limit: int | None = None) -> Found:
         """What `find` gives, for the concept with this id. UnknownNameError if there is none."""
         check_count("limit", limit)
         return self._ask(lambda view: navigation.concept(view, navigation.id_of(id), limit))
+
+    def generators(
+        self, attributes: Names = (), objects: Names = (), *, limit: int | None = None
+    ) -> Results[MinimalGenerator]:
+        """The least sets of attributes that lead to the concept of these names, shortest first."""
+        return self.context.generators(attributes, objects, limit=limit)
 
     def join(
         self,
@@ -208,10 +229,12 @@ class BaseLattice(ABC):
         max_support: int | str | None = None,
         min_size: int = 0,
         max_size: int | None = None,
+        maximal: bool = False,
+        min_stability: float | None = None,
         offset: int = 0,
         limit: int | None = None,
     ) -> Results[Listed]:
-        """The concepts, sorted by `"support"`, by the `"size"` of the intent or by `"stability"`.
+        """The concepts, by `"support"`, the intent's `"size"`, `"stability"` Δ or its `"index"`.
 
         Parameters
         ----------
@@ -225,19 +248,24 @@ class BaseLattice(ABC):
             Bounds on the number of objects, as counts or as percentages such as `"5%"`.
         min_size, max_size
             Bounds on the number of attributes.
+        maximal
+            Keep those that no further attribute can narrow to `min_support` objects or more.
+        min_stability
+            The least stability index. With this, or sorted by the index, the rows are `Stable`.
         offset
             Skip this many. The pages of one revision fit together.
         """
-
-        def page(view: View, wanted: list[str], _: list[str]) -> list[Listed]:
-            supports = navigation.support_range(view.info, min_support, max_support)
-            bounds = *supports, min_size, max_size, offset, limit
-            return view.concepts(Selection(sort, reverse, wanted, introducing, *bounds))
-
-        return Results(self._ask_about(page, attributes), Listed)
+        asked = {name: it for name, it in locals().items() if name not in ("self", "attributes")}
+        if sort == "index" and min_stability is None:
+            asked["min_stability"] = 0
+        found = self._ask_about(
+            lambda view, it, _: navigation.concepts(view, it, **asked), attributes
+        )
+        return Results(found, Listed if asked["min_stability"] is None else Stable)
 
     def stability(
         self,
+        sort: Literal["stability", "index"] = "stability",
         *,
         reverse: bool = False,
         attributes: Names = (),
@@ -246,12 +274,14 @@ class BaseLattice(ABC):
         max_support: int | str | None = None,
         min_size: int = 0,
         max_size: int | None = None,
+        maximal: bool = False,
+        min_stability: float = 0,
         offset: int = 0,
         limit: int | None = None,
-    ) -> Results[Listed]:
+    ) -> Results[Stable]:
         """The concepts that are most robust to noise first. The options are those of `concepts`."""
         filters = {name: value for name, value in locals().items() if name != "self"}
-        return self.concepts("stability", **filters)
+        return cast(Results[Stable], self.concepts(**filters))
 
     def search(self, text: str, limit: int | None = None) -> Results[Match]:
         """The attributes and objects whose names contain `text`, in upper or lower case.
@@ -305,19 +335,31 @@ class BaseLattice(ABC):
 
     def rules(
         self,
+        then: Names | None = None,
         *,
         min_support: int | str | None = None,
-        min_confidence: float = MIN_CONFIDENCE,
+        min_confidence: float | None = None,
         limit: int | None = None,
-    ) -> Results[Rule]:
-        """The Luxenburger basis, which has a rule for each cover link. The surest come first.
+        **search: Unpack[RuleOptions],
+    ) -> Results[Rule] | Results[TargetRule]:
+        """The Luxenburger basis, or with `then` or any of `search` what `Context.rules` gives.
 
-        `min_support` is by default one object, or an iceberg's threshold. Asking an iceberg for
+        The basis has a rule for each cover link, surest first. There `min_confidence` is by default
+        0.8, and `min_support` one object or an iceberg's threshold. Asking an iceberg's basis for
         less raises BelowThresholdError.
         """
+        if then is not None or search:
+            return self.context.rules(
+                then,
+                min_support=1 if min_support is None else min_support,
+                min_confidence=min_confidence or 0,
+                limit=limit,
+                progress=self._progress,
+                **search,
+            )
         check_count("limit", limit)
-        found = self._ask(lambda view: navigation.rules(view, min_support, min_confidence, limit))
-        return Results(found, Rule)
+        least = MIN_CONFIDENCE if min_confidence is None else min_confidence
+        return Results(self._ask(lambda it: navigation.rules(it, min_support, least, limit)), Rule)
 
     # The shape of the table
 

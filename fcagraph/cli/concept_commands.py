@@ -11,9 +11,11 @@ from fcagraph.cli.output import Output, notice, print_fields, print_json, print_
 from fcagraph.cli.tables import FirstNames, plain
 from fcagraph.core.names import clean
 from fcagraph.core.text import counted
+from fcagraph.queries.findings import Listed, Stable
 
 if TYPE_CHECKING:
-    from fcagraph.queries.findings import Derived, Found, Listed
+    from fcagraph.analysis.columns import ColumnMap
+    from fcagraph.queries.findings import Derived, Found
 
 app = typer.Typer()
 
@@ -31,6 +33,13 @@ Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The id
 MinSupport = Annotated[
     str, typer.Option(metavar="K|P%", help="List only concepts with at least this many objects.")
 ]
+MinStability = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="List only concepts with at least this stability index."),
+]
+Id = Annotated[
+    str | None, typer.Option("--id", metavar="ID", help="Take the concept with this id.")
+]
 
 
 @app.command()
@@ -41,16 +50,13 @@ def find(
     output: Output,
     attributes: Attributes = None,
     objects: Objects = None,
-    id: Annotated[
-        str | None, typer.Option("--id", metavar="ID", help="Find the concept with this id.")
-    ] = None,
+    id: Id = None,
 ) -> None:
     """Find a concept by attributes or objects, with its neighbours.
 
     Example: fcagraph find animals -a swims -a fur
     """
-    if id is not None and (attributes or objects):
-        raise typer.BadParameter("Give either --id, or attributes and objects.")
+    _check_naming(id, attributes, objects)
     lattice, shown = session.lattice, output.shown
     if id is None:
         found = lattice.find(attributes or (), objects or (), limit=shown)
@@ -61,7 +67,7 @@ def find(
     elif output.as_csv:
         print_rows(_around(found), output, cut=False)
     else:
-        _describe(found, attributes or [], output)
+        _describe(found, attributes or [], lattice.column_map(), output)
     if found.below_threshold:
         notice("This concept lies below the iceberg's threshold, so its neighbours are not known.")
     elif found.min_support > 1:
@@ -70,34 +76,42 @@ def find(
         notice(f"Showing no more than the first {shown:,} of each list. --limit 0 shows all.")
 
 
-def _describe(found: "Found", asked: list[str], output: Output) -> None:
+def _check_naming(id: str | None, attributes: list[str] | None, objects: list[str] | None) -> None:
+    if id is not None and (attributes or objects):
+        raise typer.BadParameter("Give either --id, or attributes and objects.")
+
+
+def _describe(found: "Found", asked: list[str], columns: "ColumnMap", output: Output) -> None:
+    readable = columns.readable
     if not found.support:
         say(f"No object has all of: {', '.join(asked)}" if asked else "No object matches.")
     if found.nearest:
         say("Nearest:")
         rows = [
-            {"support": it.support, "keep": it.kept, "drop": it.dropped} for it in found.nearest
+            {"support": it.support, "keep": readable(it.kept), "drop": readable(it.dropped)}
+            for it in found.nearest
         ]
         print_rows(rows, output)
     if asked and not found.support:
         return
-    follows = (
-        [name for name in found.intent if clean(name) not in map(clean, asked)] if asked else []
-    )
+    intent, given = readable(found.intent), readable(columns.spelt_out(asked))
+    follows = [it for it in intent if clean(it) not in map(clean, given)] if asked else []
     fields = {
         "id": found.id,
-        "intent": found.intent or "(none)",
+        "intent": intent or "(none)",
         "also_follows": follows,
         "support": found.support,
         "extent": found.extent and FirstNames(found.extent, found.support),
-        "own_attributes": found.own_attributes,
+        "own_attributes": readable(found.own_attributes),
         "own_objects": found.own_objects and FirstNames(found.own_objects, found.own_object_count),
     }
     print_fields({key: value for key, value in fields.items() if value not in ((), [])}, output)
     for verb, neighbours in (("narrow: add", found.lower), ("widen: drop", found.upper)):
         if neighbours:
             print()
-            rows = [{"support": it.support, verb: it.step, "id": it.id} for it in neighbours]
+            rows = [
+                {"support": it.support, verb: readable(it.step), "id": it.id} for it in neighbours
+            ]
             print_rows(rows, output)
 
 
@@ -109,6 +123,32 @@ def _around(found: "Found") -> list[dict[str, Any]]:
     rows += (("nearest", None, it.kept, it.support, it.dropped, None) for it in found.nearest)
     columns = "relation", "id", "intent", "support", "step", "extent"
     return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+@app.command()
+@with_lattice
+@with_output
+def generators(
+    session: Session,
+    output: Output,
+    attributes: Attributes = None,
+    objects: Objects = None,
+    id: Id = None,
+) -> None:
+    """List the shortest ways to ask for a concept's objects.
+
+    These are its minimal generators: the whole intent follows from each, and from no part of one.
+
+    Example: fcagraph generators animals -o duck
+    """
+    _check_naming(id, attributes, objects)
+    lattice = session.lattice
+    named = attributes or () if id is None else lattice.concept(id, limit=0).intent
+    rows: Sequence[Any] = lattice.generators(named, objects or (), limit=output.fetched)
+    if not output.for_programs:
+        readable = lattice.readable
+        rows = [{"generator": readable(it.attributes) or "(none)"} for it in rows]
+    print_rows(rows, output)
 
 
 @app.command()
@@ -128,7 +168,7 @@ def join(
     Example: fcagraph join animals -o duck -o owl
     """
     given = _operands(ids, attributes, objects, output.shown)
-    _print_derived(session.lattice.join(*ids or (), **given), output)
+    _print_derived(session.lattice.join(*ids or (), **given), session, output)
 
 
 @app.command()
@@ -148,7 +188,7 @@ def meet(
     Example: fcagraph meet animals -a flies -a hunts
     """
     given = _operands(ids, attributes, objects, output.shown)
-    _print_derived(session.lattice.meet(*ids or (), **given), output)
+    _print_derived(session.lattice.meet(*ids or (), **given), session, output)
 
 
 def _operands(
@@ -165,7 +205,7 @@ def _operands(
     return {"attributes": attributes or (), "objects": objects or (), "limit": limit}
 
 
-def _print_derived(concept: "Derived", output: Output) -> None:
+def _print_derived(concept: "Derived", session: Session, output: Output) -> None:
     if output.as_json:
         print_json(concept)
     elif output.as_csv:
@@ -173,7 +213,7 @@ def _print_derived(concept: "Derived", output: Output) -> None:
     else:
         fields = {
             "id": concept.id,
-            "intent": concept.intent or "(none)",
+            "intent": session.lattice.readable(concept.intent) or "(none)",
             "support": concept.support,
             "extent": FirstNames(concept.extent, concept.support),
         }
@@ -192,8 +232,8 @@ def concepts(
     session: Session,
     output: Output,
     sort: Annotated[
-        Literal["support", "size", "stability"],
-        typer.Option(help="Sort by this measure, largest first."),
+        Literal["support", "size", "stability", "index"],
+        typer.Option(help="Sort by this, largest first: stability is Δ, beside its index."),
     ] = "support",
     reverse: Annotated[bool, typer.Option("--reverse", help="Put the smallest first.")] = False,
     attributes: Attributes = None,
@@ -216,6 +256,15 @@ def concepts(
         int | None,
         typer.Option(min=0, help="List only concepts with at most this many attributes."),
     ] = None,
+    maximal: Annotated[
+        bool,
+        typer.Option(
+            "--maximal",
+            help="List only concepts that any further attribute takes below --min-support, or "
+            "leaves without objects.",
+        ),
+    ] = False,
+    min_stability: MinStability = None,
     offset: Annotated[int, typer.Option(min=0, help="Skip this many concepts.")] = 0,
 ) -> None:
     """List concepts, sorted and paged, with their stability Δ.
@@ -231,10 +280,12 @@ def concepts(
         max_support=max_support,
         min_size=min_size,
         max_size=max_size,
+        maximal=maximal,
+        min_stability=min_stability,
         offset=offset,
         limit=output.fetched,
     )
-    _print_listed(listed, bool(introducing), output)
+    _print_listed(listed, bool(introducing), session, output)
     tell_threshold(session, "Concepts")
 
 
@@ -246,19 +297,26 @@ def stability(
     output: Output,
     attributes: Attributes = None,
     min_support: MinSupport = "0",
+    min_stability: MinStability = None,
+    sort: Annotated[
+        Literal["stability", "index"], typer.Option(help="Sort by Δ, or by the stability index.")
+    ] = "stability",
 ) -> None:
-    """Rank concepts by their stability Δ.
+    """Rank concepts by their stability.
 
-    Δ is the fewest objects that a concept loses when it gains an attribute.
+    Δ is the fewest objects that a concept loses when it gains an attribute. The index is the chance
+    that a random subset of its objects has just its intent in common.
 
     Example: fcagraph stability animals --limit 5
     """
     listed = session.lattice.stability(
+        sort,
+        min_stability=min_stability or 0,
         attributes=attributes or (),
         min_support=min_support,
         limit=output.fetched,
     )
-    _print_listed(listed, False, output)
+    _print_listed(listed, False, session, output)
     tell_threshold(session, "Concepts")
 
 
@@ -268,16 +326,25 @@ def tell_threshold(session: Session, things: str) -> None:
         notice(f"{things} of fewer than {counted(threshold, 'object')} lie below the threshold.")
 
 
-def _print_listed(listed: "list[Listed]", with_own: bool, output: Output) -> None:
-    def row(it: "Listed") -> dict[str, Any]:
-        own = {"own attributes": it.own_attributes, "own objects": it.own_objects}
+def _print_listed(
+    listed: Sequence[Listed], with_own: bool, session: Session, output: Output
+) -> None:
+    def row(it: Listed) -> dict[str, Any]:
+        own = {"own attributes": readable(it.own_attributes), "own objects": it.own_objects}
         return {
             "id": it.id,
             "support": it.support,
             "Δ": it.delta if it.exact else f">{it.delta - 1:,}",
-            "intent": it.intent or "(none)",
+            **({"index": _index(it)} if isinstance(it, Stable) else {}),
+            "intent": readable(it.intent) or "(none)",
             **(own if with_own else {}),
         }
 
+    readable = session.lattice.readable
     rows = list(map(plain if output.for_programs else row, listed))
     print_rows(rows, output, empty="No concept matches.")
+
+
+def _index(concept: Stable) -> float | str:
+    least, most = concept.stability, concept.max_stability
+    return least if f"{least:.6f}" == f"{most:.6f}" else f"{least:.6f}..{most:.6f}"

@@ -1,6 +1,7 @@
 """Commands that tell which attributes follow from which: implications and rules."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -12,6 +13,12 @@ from fcagraph.cli.tables import plain
 from fcagraph.core.text import counted
 from fcagraph.queries.findings import MIN_CONFIDENCE
 
+if TYPE_CHECKING:
+    from fcagraph.analysis.columns import Phrasing
+    from fcagraph.analysis.implications import Implication
+    from fcagraph.analysis.rule_request import TargetRule
+    from fcagraph.queries.findings import Rule
+
 app = typer.Typer()
 
 MinSupport = Annotated[
@@ -22,6 +29,11 @@ MinSupport = Annotated[
         "its threshold.",
     ),
 ]
+
+
+def _searching(flag: str, metavar: str | None, text: str, **settings: Any) -> Any:
+    panel = "Searching for rules"
+    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel=panel, **settings)
 
 
 @app.command()
@@ -95,14 +107,8 @@ def implications(
     if output.for_programs:
         print_rows(basis, output, empty=empty)
         return
-    rows = [
-        {
-            "support": it.support,
-            "premise": it.premise or "(always)",
-            "conclusion": it.conclusion if it.support else "(never occurs)",
-        }
-        for it in basis[: output.fetched]
-    ]
+    readable = session.lattice.readable
+    rows = [{"support": it.support} | _sides(it, readable) for it in basis[: output.fetched]]
     print_rows(rows, output, empty=empty)
     if basis:
         notice(f"{counted(len(basis), 'implication')} in all.")
@@ -114,32 +120,134 @@ def implications(
 def rules(
     session: Session,
     output: Output,
-    min_support: MinSupport = None,
+    min_support: Annotated[
+        str | None,
+        typer.Option(
+            metavar="K|P%",
+            help="List only rules that hold for at least this many objects. For an iceberg's basis "
+            "the default is its threshold.",
+        ),
+    ] = None,
     min_confidence: Annotated[
-        float,
+        float | None,
         typer.Option(
             min=0,
             max=1,
-            help="The least share of a premise's objects for which its rule must hold.",
+            help="The least share of a premise's objects for which its rule must hold. The default "
+            f"is {MIN_CONFIDENCE} for the basis, and 0 in a search.",
         ),
-    ] = MIN_CONFIDENCE,
+    ] = None,
+    then: Annotated[
+        list[str] | None,
+        _searching(
+            "--then",
+            "TARGET",
+            "Conclude this attribute, each one of this column, or with 'not A' an absence. "
+            "Repeat the option for more.",
+        ),
+    ] = None,
+    if_: Annotated[
+        list[str] | None,
+        _searching(
+            "--if", "NAME", "Every premise must have this attribute, or one of this column."
+        ),
+    ] = None,
+    without: Annotated[
+        list[str] | None,
+        _searching("--without", "NAME", "Keep this attribute or column out of the premises."),
+    ] = None,
+    max_premise: Annotated[
+        int | None,
+        _searching(
+            "--max-premise",
+            "N",
+            "Allow at most N attributes in a premise. A range counts once.",
+            min=0,
+        ),
+    ] = None,
+    min_lift: Annotated[
+        float | None,
+        _searching(
+            "--min-lift",
+            "X",
+            "The conclusion must be X times as common as among all objects.",
+            min=0,
+        ),
+    ] = None,
+    sort: Annotated[
+        Literal["support", "confidence", "lift", "leverage", "conviction"] | None,
+        _searching(
+            "--sort", None, "Put the best by this measure first. The default is confidence."
+        ),
+    ] = None,
+    counterexamples: Annotated[
+        bool, _searching("--counterexamples", None, "Name the objects for which each rule fails.")
+    ] = False,
 ) -> None:
-    """List the rules that nearly always hold, surest first.
+    """List the rules that nearly always hold, or that lead to a target.
 
-    They are the Luxenburger basis.
+    By default they are the Luxenburger basis, surest first. Any option of the search gives instead
+    the rules with one conclusion that are surer than with any part of their premise.
 
-    Example: fcagraph rules animals --min-confidence 0.6 --min-support 2
+    Example: fcagraph rules animals --then flies --sort leverage --limit 5
     """
-    found = session.lattice.rules(
-        min_support=min_support,
-        min_confidence=min_confidence,
-        limit=output.fetched,
+    given = {
+        "then": then or None,
+        "if_": if_ or None,
+        "without": without or None,
+        "max_premise": max_premise,
+        "min_lift": min_lift,
+        "sort": sort,
+        "counterexamples": counterexamples or None,
+    }
+    search: dict[str, Any] = {name: it for name, it in given.items() if it is not None}
+    found: Sequence[Any] = session.lattice.rules(
+        min_support=min_support, min_confidence=min_confidence, limit=output.fetched, **search
     )
-    rows = list(map(plain, found))
-    if not (output.for_programs):
-        numbers = dict.fromkeys(("confidence", "support", "lift"))
-        rows = [numbers | row | {"premise": row["premise"] or "(always)"} for row in rows]
-    empty = f"No rule has a confidence of {min_confidence:g}. --min-confidence lowers that."
-    print_rows(rows, output, empty=empty)
+    if search:
+        rows = [_for_programs(it) if output.for_programs else _for_people(it, sort) for it in found]
+        print_rows(
+            rows, output, empty="No premise within these limits makes a conclusion likelier."
+        )
+        return
+    if not output.for_programs:
+        readable = session.lattice.readable
+        found = [
+            {"confidence": it.confidence, "support": it.support, "lift": it.lift}
+            | _sides(it, readable)
+            for it in found
+        ]
+    least = MIN_CONFIDENCE if min_confidence is None else min_confidence
+    empty = f"No rule has a confidence of {least:g}. --min-confidence lowers that."
+    print_rows(found, output, empty=empty)
     if min_support is None:
         tell_threshold(session, "Rules")
+
+
+def _sides(rule: "Rule | Implication", readable: "Phrasing") -> dict[str, Any]:
+    # A conclusion may be nothing but bounds that exclude nobody, and must still be shown.
+    return {
+        "premise": readable(rule.premise) or "(always)",
+        "conclusion": (readable(rule.conclusion) or rule.conclusion)
+        if rule.support
+        else "(never occurs)",
+    }
+
+
+def _for_programs(rule: "TargetRule") -> dict[str, Any]:
+    """JSON has no infinity, so a rule that always holds has no conviction there."""
+    row: dict[str, Any] = plain(rule)
+    if rule.counterexamples is None:
+        del row["counterexamples"]
+    return row if rule.counterexample_count else row | {"conviction": None}
+
+
+def _for_people(rule: "TargetRule", sort: str | None) -> dict[str, Any]:
+    measures = "confidence", "support", "lift", sort or "confidence"
+    row = {name: getattr(rule, name) for name in measures} | {
+        "p": f"{rule.p_value:.2g}",
+        "corrected": f"{rule.corrected_p_value:.2g}",
+        "premise": rule.conditions,
+        "conclusion": rule.conclusion,
+    }
+    return row if rule.counterexamples is None else row | {"except": rule.counterexamples}

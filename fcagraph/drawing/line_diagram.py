@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fcagraph.analysis.columns import Phrasing
 from fcagraph.context.cross_table import CrossTable
 from fcagraph.drawing.canvas import (
     ATTRIBUTE,
@@ -38,6 +39,7 @@ class _Order(NamedTuple):
     """The concepts in the picture, which are called nodes here, and how they are ordered."""
 
     context: CrossTable
+    readable: Phrasing
     attributes: Int32s  # the attribute that each column of `intents` stands for
     intents: Flags  # a row for each node
     extents: list[int]  # each node's objects, as the bits of an integer
@@ -50,8 +52,8 @@ class _Order(NamedTuple):
         # If the list may be cut, the rarest attributes come first, since they say the most.
         if len(numbers) > room[0]:
             numbers = numbers[np.argsort(self.context.supports[numbers], kind="stable")]
-        names = [self.context.attributes[it] for it in numbers[:_MOST_NAMES]]
-        return list_text(names, len(numbers), *room)
+        names = self.readable([self.context.attributes[it] for it in numbers.tolist()])
+        return list_text(names[:_MOST_NAMES], len(names), *room)
 
     def object_text(self, bits: int, room: _Room) -> str:
         names = [self.context.objects[it] for it in _first_bits(bits)]
@@ -115,7 +117,7 @@ def _order_of(part: Part) -> _Order:
     extents = _extents(context, attributes, intents, concepts.supports[part.positions])
     above = _inclusion(intents)
     links = np.argwhere(above & ~_product(above, above))
-    return _Order(context, attributes, intents, extents, above, links)
+    return _Order(context, part.readable(), attributes, intents, extents, above, links)
 
 
 def _own_attributes(part: Part, order: _Order) -> Flags:

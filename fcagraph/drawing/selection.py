@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fcagraph.analysis.columns import ColumnMap, Phrasing
 from fcagraph.core.ids import concept_id, parse_id
 from fcagraph.core.names import Spelling, name_list, unknown
 from fcagraph.core.text import counted
@@ -24,6 +25,10 @@ class Part(NamedTuple):
     centre: int | None  # of a neighbourhood
     marked: int | None
     note: str  # empty if the whole lattice is there
+
+    def readable(self) -> Phrasing:
+        definition = self.arrays.definition
+        return ColumnMap.of(definition.provenance, lambda: definition.context).readable
 
 
 def select(

@@ -1,6 +1,6 @@
 """Draw the concept tree, with square branches, round leaves and the coupling as their colour."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,8 +39,10 @@ def tree_diagram(part: Part, coupling: Mapping[str, float], full: bool) -> Canva
         children[parents[node]].append(node)
     degrees = [np.count_nonzero(concepts.parents == id) for id in concepts.ids[positions]]
 
+    readable = part.readable()
     texts = [
-        _text(names(concepts.intents if full else concepts.labels, at), full) for at in positions
+        _text(readable(names(concepts.intents, at)) if full else names(concepts.labels, at), full)
+        for at in positions
     ]
     sizes = np.maximum(measure(texts, margin="0.11,0.05"), 24)
     asides = [
@@ -116,7 +118,7 @@ def tree_diagram(part: Part, coupling: Mapping[str, float], full: bool) -> Canva
     return canvas
 
 
-def _text(names: list[str], full: bool) -> str:
+def _text(names: Sequence[str], full: bool) -> str:
     if not names:
         return "root"
     if full or len(names) == 1:

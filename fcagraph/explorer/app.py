@@ -39,6 +39,10 @@ def make_app(lattice: StoredLattice | FrozenLattice) -> Flask:
     # Cypher can reach only the latest revision of a stored lattice.
     app.jinja_env.globals.update(stored=isinstance(lattice, StoredLattice))
     app.jinja_env.filters.update(number="{:,}".format, label=label_text, printable=printable)
+    app.jinja_env.filters.update(
+        readable=lambda names: views.columns().readable(names),
+        spelt_out=lambda text: views.columns().spelt_out(text),
+    )
     routes: dict[str, RouteCallable] = {
         "/": views.find,
         "/concept/<id>": views.concept,

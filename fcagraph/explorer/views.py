@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from flask import g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from fcagraph.analysis.columns import ColumnMap
 from fcagraph.api.frozen import FrozenLattice
 from fcagraph.api.stored import StoredLattice
 from fcagraph.edits.history import Identity
@@ -32,7 +33,12 @@ class Views:
         # remembered for the page that says that a concept is gone. They should survive an edit but
         # not a drop, so each is keyed by the lattice's history and the concept's id.
         self._seen, self._lock = OrderedDict[tuple[str, str], tuple[str, ...]](), Lock()
+        self._columns = lru_cache(1)(lambda identity: lattice.column_map())
         self._couplings = lru_cache(8)(self._compute_coupling)
+
+    def columns(self) -> ColumnMap:
+        """What writes bounds as ranges. It is read once for each revision."""
+        return self._columns(g.identity)
 
     def find(self) -> ResponseReturnValue:
         attributes, objects = _selection()

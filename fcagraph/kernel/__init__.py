@@ -26,6 +26,12 @@ _MODULES = {
     "Patch": "editing.update",
     "compacted": "editing.update",
     "reducible_rows": "reduction.reducible",
+    "fisher_p_values": "rules.fisher",
+    "MISS": "rules.levels",
+    "OTHER_HIT": "rules.levels",
+    "SOUGHT": "rules.levels",
+    "search_premises": "rules.levels",
+    "instabilities": "stability.sieve",
     "Diagram": "structures.diagram",
     "Index": "structures.index",
     "Lists": "structures.lists",
@@ -47,6 +53,12 @@ if TYPE_CHECKING:
     from fcagraph.kernel.editing.update import Patch as Patch
     from fcagraph.kernel.editing.update import compacted as compacted
     from fcagraph.kernel.reduction.reducible import reducible_rows as reducible_rows
+    from fcagraph.kernel.rules.fisher import fisher_p_values as fisher_p_values
+    from fcagraph.kernel.rules.levels import MISS as MISS
+    from fcagraph.kernel.rules.levels import OTHER_HIT as OTHER_HIT
+    from fcagraph.kernel.rules.levels import SOUGHT as SOUGHT
+    from fcagraph.kernel.rules.levels import search_premises as search_premises
+    from fcagraph.kernel.stability.sieve import instabilities as instabilities
     from fcagraph.kernel.structures.diagram import Diagram as Diagram
     from fcagraph.kernel.structures.index import Index as Index
     from fcagraph.kernel.structures.lists import Lists as Lists

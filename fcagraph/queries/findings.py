@@ -74,6 +74,18 @@ class Listed(Concept):
 
 
 @dataclass(frozen=True, slots=True)
+class Stable(Listed):
+    """A listed concept with its stability index, which is from `stability` to `max_stability`.
+
+    The index is the share of the subsets of its objects that have just its intent in common. The
+    two figures differ only in an iceberg.
+    """
+
+    stability: float
+    max_stability: float
+
+
+@dataclass(frozen=True, slots=True)
 class Rule:
     """The share `confidence` of the objects with the premise, `support` of them, have the
     conclusion too. That is `lift` times its share among all objects."""

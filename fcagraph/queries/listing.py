@@ -1,15 +1,20 @@
 """List concepts page by page, and the rules of the Luxenburger basis, from a lattice in memory."""
 
+from collections.abc import Callable
 from functools import cached_property, reduce
 from operator import and_
 
 import numpy as np
 
 from fcagraph.analysis.sides import sorted_names
-from fcagraph.kernel import NONE, Diagram, Index, Int64s
+from fcagraph.context.object_bits import ObjectBits
+from fcagraph.core.reporting import log
+from fcagraph.core.text import counted
+from fcagraph.kernel import NONE, Diagram, Flags, Index, Int64s
 from fcagraph.lattice.build import rows_of
 from fcagraph.lattice.definition import Definition
-from fcagraph.queries.findings import Listed, Rule
+from fcagraph.lattice.stability import Floats, instability_bounds
+from fcagraph.queries.findings import Listed, Rule, Stable
 from fcagraph.queries.view import Selection
 
 
@@ -40,8 +45,12 @@ class Listing:
         owners, objects = self._object_concepts
         starts, ends = (np.searchsorted(owners, page, side).tolist() for side in ("left", "right"))
         holders = dict(zip(context.attributes, context.supports.tolist(), strict=True))
+        kind: Callable[..., Listed] = Listed
+        indexes = []
+        if selection.min_stability is not None:
+            kind, indexes = Stable, [(1 - it[page]).tolist() for it in self._instability[::-1]]
         return [
-            Listed(
+            kind(
                 str(id),
                 intent,
                 support,
@@ -49,8 +58,9 @@ class Listing:
                 is_exact,
                 sorted_names(context.objects, objects[start:end].tolist()) if start < end else (),
                 tuple(name for name in intent if holders[name] == support),
+                *index,
             )
-            for id, intent, support, delta, is_exact, start, end in zip(
+            for id, intent, support, delta, is_exact, start, end, *index in zip(
                 self._ids[page].tolist(),
                 self._intents(page),
                 supports.tolist(),
@@ -58,6 +68,7 @@ class Listing:
                 exact.tolist(),
                 starts,
                 ends,
+                *indexes,
                 strict=True,
             )
         ]
@@ -73,7 +84,7 @@ class Listing:
         kept = kept[np.lexsort(keys)[:limit]]
         ends, places = np.unique(np.append(lower[kept], upper[kept]), return_inverse=True)
         intents, objects = self._intents(ends), len(self._context.objects)
-        rules, expected, columns = [], dict[tuple[str, ...], int](), _Columns(self._definition)
+        rules, expected, columns = [], dict[tuple[str, ...], int](), ObjectBits(self._context)
         for below, above, support, share in zip(
             *places.reshape(2, -1).tolist(),
             supports[lower[kept]].tolist(),
@@ -105,12 +116,31 @@ class Listing:
             if selection.introducing != "objects":
                 introduces[self._attribute_concepts] = True
             kept &= introduces[:-1]
+        if selection.maximal:
+            largest = self._largest_below(np.arange(len(supports)))
+            kept &= (supports > 0) & (largest < max(selection.min_support, 1))
+        if selection.min_stability:
+            kept = self._surely_stable(kept, selection.min_stability)
         page = np.flatnonzero(kept)
-        if selection.sort != "support" or selection.reverse:
+        if selection.sort == "index":
+            # Where the index is too near 1 for floats to tell, Δ still does.
+            keys = np.array([self._delta[page], 1 - self._instability[1][page]])
+            page = page[np.lexsort(keys if selection.reverse else -keys)]
+        elif selection.sort != "support" or selection.reverse:
             plain = supports if selection.sort == "support" else sizes
             values = (self._delta if selection.sort == "stability" else plain)[page]
             page = page[np.argsort(values if selection.reverse else -values, kind="stable")]
         return page[selection.offset :][: selection.limit]
+
+    def _surely_stable(self, kept: Flags, min_stability: float) -> Flags:
+        maybe, surely = (kept & (1 - it >= min_stability) for it in self._instability)
+        if undecided := int(np.count_nonzero(maybe & ~surely)):
+            log.warning(
+                "This leaves out %s whose stability the iceberg cannot tell well enough. "
+                "A lower threshold narrows the bounds.",
+                counted(undecided, "concept"),
+            )
+        return surely
 
     def _with_bottom(self, column: np.ndarray, value: int) -> Int64s:
         extra = [value] * self._definition.has_empty_bottom
@@ -141,13 +171,24 @@ class Listing:
         Δ is the number of objects lost on the way to the largest lower neighbour. If an iceberg
         hides all the lower neighbours, only a lower bound is known.
         """
+        largest = self._largest_below(positions)
+        is_bottom = self._sizes[positions] == len(self._context.attributes)
+        exact = (largest > 0) | is_bottom | (self._definition.threshold <= 1)
+        following = np.where(exact, largest, self._definition.threshold - 1)
+        return self._supports[positions] - following, exact
+
+    def _largest_below(self, positions: Int64s) -> Int64s:
+        """Return the support of each concept's largest lower neighbour, or 0 if it has none."""
         largest = np.zeros(len(self._supports), np.int64)
         lower, upper = self._links(positions)
         np.maximum.at(largest, upper, self._supports[lower])
-        is_bottom = self._sizes[positions] == len(self._context.attributes)
-        exact = (largest[positions] > 0) | is_bottom | (self._definition.threshold <= 1)
-        following = np.where(exact, largest[positions], self._definition.threshold - 1)
-        return self._supports[positions] - following, exact
+        return largest[positions]
+
+    @cached_property
+    def _instability(self) -> list[Floats]:
+        """The least and the most that 1 less each concept's stability index can be."""
+        bounds = instability_bounds(self._definition, self._diagram, self._numbers)
+        return [np.append(it, [0.0] * self._definition.has_empty_bottom) for it in bounds]
 
     @cached_property
     def _delta(self) -> Int64s:
@@ -175,19 +216,3 @@ class Listing:
         found = labelled[self._supports[labelled] == holders[labels.items]]
         unused = self._definition.has_empty_bottom and not holders.all()
         return np.append(found, len(self._numbers)) if unused else found
-
-
-class _Columns(dict[str, int]):
-    """Each attribute's objects as the bits of an integer, made when first needed."""
-
-    def __init__(self, definition: Definition) -> None:
-        self._context = context = definition.context
-        self._objects = context.cross_objects[np.argsort(context.crosses, kind="stable")]
-        self._offsets = np.append(0, np.cumsum(context.supports))
-
-    def __missing__(self, name: str) -> int:
-        number = self._context.attribute_numbers[name]
-        flags = np.zeros(len(self._context.objects), np.bool_)
-        flags[self._objects[self._offsets[number] : self._offsets[number + 1]]] = True
-        self[name] = bits = int.from_bytes(np.packbits(flags).tobytes())
-        return bits

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, filterfalse
-from numbers import Real
+from typing import Any
 
 from fcagraph.context.settings import support_count
+from fcagraph.core.limits import check_share
 from fcagraph.core.text import counted
 from fcagraph.errors import BelowThresholdError, InputError
-from fcagraph.lattice.concepts import Concept, Info
-from fcagraph.queries.findings import Derived, Found, NearMiss, Neighbour, Rule
-from fcagraph.queries.view import Members, Place, Surroundings, View
+from fcagraph.lattice.concepts import Concept
+from fcagraph.queries.findings import Derived, Found, Listed, NearMiss, Neighbour, Rule
+from fcagraph.queries.view import Members, Place, Selection, Surroundings, View
 
 
 def find(view: View, attributes: list[str], objects: list[str], limit: int | None) -> Found:
@@ -60,8 +61,7 @@ def combine(
 def rules(
     view: View, min_support: int | str | None, min_confidence: float, limit: int | None
 ) -> list[Rule]:
-    if not isinstance(min_confidence, Real) or not 0 <= min_confidence <= 1:
-        raise InputError(f"The confidence must be from 0 to 1, not {min_confidence!r}.")
+    check_share("confidence", min_confidence)
     threshold = view.info.min_support
     least = support_count(threshold if min_support is None else min_support, view.info.objects)
     if (least := max(least, 1)) < threshold:
@@ -72,10 +72,19 @@ def rules(
     return view.rules(least, float(min_confidence), limit)
 
 
-def support_range(info: Info, least: int | str, most: int | str | None) -> tuple[int, int | None]:
-    """Two bounds on the support as counts, though either may be given as a percentage."""
-    upper = None if most is None else support_count(most, info.objects)
-    return support_count(least, info.objects), upper
+def concepts(
+    view: View,
+    attributes: list[str],
+    min_support: int | str,
+    max_support: int | str | None,
+    **others: Any,
+) -> list[Listed]:
+    """A page of concepts. Either bound on the support may be a percentage."""
+    least = support_count(min_support, view.info.objects)
+    most = None if max_support is None else support_count(max_support, view.info.objects)
+    return view.concepts(
+        Selection(attributes=attributes, min_support=least, max_support=most, **others)
+    )
 
 
 def id_of(concept: str | Concept) -> str:

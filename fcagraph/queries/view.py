@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple, Protocol, get_args
 
 from fcagraph.analysis.implies import Verdict
 from fcagraph.analysis.similar import Similar
-from fcagraph.core.limits import check_count
+from fcagraph.core.limits import check_count, check_share
 from fcagraph.errors import InputError, UnknownNameError
 from fcagraph.lattice.concept_tree import Couplings, Decays, Explanation, Walk
 from fcagraph.lattice.concepts import Info
 from fcagraph.queries.findings import Listed, Match, NearMiss, Rule
 
-Sort = Literal["support", "size", "stability"]
+Sort = Literal["support", "size", "stability", "index"]
 Introducing = Literal["objects", "attributes", "any"]
 
 Brief = tuple[str, Sequence[str], int]
@@ -58,10 +58,21 @@ class Selection:
     max_size: int | None
     offset: int
     limit: int | None
+    maximal: bool = False
+    min_stability: float | None = None  # with any number here, the concepts come with their index
+
+    @property
+    def needs_arrays(self) -> bool:
+        """Whether it asks for something that only the lattice in memory works out."""
+        return self.maximal or self.min_stability is not None
 
     def __post_init__(self) -> None:
         if self.sort not in get_args(Sort):
-            raise InputError(f"Concepts sort by support, size or stability, not {self.sort!r}.")
+            raise InputError(
+                f"Concepts sort by support, size, stability or index, not {self.sort!r}."
+            )
+        if self.min_stability is not None:
+            check_share("stability", self.min_stability)
         if self.introducing not in (None, *get_args(Introducing)):
             raise InputError(
                 f"Concepts introduce 'objects', 'attributes' or 'any', not {self.introducing!r}."

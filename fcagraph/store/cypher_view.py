@@ -25,7 +25,7 @@ _MOST = 1_000_000_000
 
 
 class TooLongError(Exception):
-    """The answer is too long to ask of Neo4j. The lattice in memory gives the same one."""
+    """The answer is too long or too hard to ask of Neo4j. The lattice in memory gives it."""
 
 
 class CypherView:
@@ -68,7 +68,7 @@ class CypherView:
 
     def concepts(self, selection: Selection) -> list[Listed]:
         self._check("attribute", selection.attributes)
-        if self._is_long(selection):
+        if selection.needs_arrays or self._is_long(selection):
             raise TooLongError
         if selection.sort == "stability" and selection.limit and not selection.reverse:
             # A concept's Δ is at most its support. So the Δs of the largest concepts give a support

@@ -1,6 +1,7 @@
 """Every question, in memory and by its query on a real Neo4j, against the definitions."""
 
 import random
+from dataclasses import astuple
 from itertools import combinations, product
 
 import pytest
@@ -171,7 +172,8 @@ def test_concepts_sorted_filtered_and_paged(case):
     ]:
         kept = list(filter(keep, listed))
         assert lattice.concepts(**filters) == kept
-        assert lattice.stability(limit=3, **filters) == sorted(kept, key=lambda it: -it.delta)[:3]
+        steadiest = [Listed(*astuple(it)[:-2]) for it in lattice.stability(limit=3, **filters)]
+        assert steadiest == sorted(kept, key=lambda it: -it.delta)[:3]
 
 
 def test_rules(case):

@@ -60,7 +60,8 @@ def _narrow(table: BitTable, start: int) -> None:
 
 
 @tight
-def _count_within(table: BitTable, start: int) -> int:
+def count_within(table: BitTable, start: int) -> int:
+    """Count the rows of the current extent that are in the set at `start`."""
     sets, width = table.sets, table.width
     return int(weigh(sets, _EXTENT * width, sets, start, sets, _ZEROS, width))
 
@@ -77,7 +78,7 @@ def derive(table: BitTable, attributes: Int32s) -> int:
     _reset(table)
     for attribute in attributes:
         _narrow(table, table.starts[attribute])
-    return _count_within(table, _EXTENT * table.width)
+    return count_within(table, _EXTENT * table.width)
 
 
 @tight
@@ -89,7 +90,7 @@ def is_cover(table: BitTable, upper: Int32s, lower: Int32s, lower_support: int) 
     """
     upper_support = derive(table, upper)
     for attribute in lower:
-        if lower_support < _count_within(table, table.starts[attribute]) < upper_support:
+        if lower_support < count_within(table, table.starts[attribute]) < upper_support:
             return False
     return True
 
@@ -104,7 +105,7 @@ def tree_label(table: BitTable, ranked: Int32s, support: int, label: Int32s) -> 
     _reset(table)
     length = 0
     for attribute in ranked:
-        if _count_within(table, table.starts[attribute]) > support:
+        if count_within(table, table.starts[attribute]) > support:
             _narrow(table, table.starts[attribute])
         else:
             label[length] = attribute

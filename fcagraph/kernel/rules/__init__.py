@@ -1,0 +1,1 @@
+"""Rules that lead to one target, and their significance."""
