@@ -2,17 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, reduce
-from itertools import pairwise
+from itertools import pairwise, product
 from operator import and_, or_
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple
 
 from fcagraph.context.cross_table import CrossTable
 from fcagraph.context.object_bits import ObjectBits
 from fcagraph.core.names import Names, name_list, one_name, unknown
 from fcagraph.formats.provenance import Provenance
-from fcagraph.scaling.values import number_label
+from fcagraph.scaling.scales import Bins, Forms, Interordinal, Nominal, Ordered, Ordinal, Scale
 
 Phrasing = Callable[[Names], tuple[str, ...]]
 """Writes attributes for people, with the bounds on each column as one range."""
@@ -24,7 +24,7 @@ class Bound(NamedTuple):
     """An attribute that says that a column's value is at least, or at most, an edge."""
 
     column: str
-    side: Literal[">=", "<="]
+    side: str  # >= or <=
     rank: int  # the edge's place in the scale
     edge: str
 
@@ -37,69 +37,57 @@ class Bound(NamedTuple):
 class ColumnMap:
     """The columns behind a context's attributes, under the names that those have today.
 
-    >>> bounds = [Bound("age", side, *it) for side in (">=", "<=") for it in enumerate("159")]
-    >>> rows = {n: [it.name for it in bounds if eval(f"{n}{it.side}{it.edge}")] for n in "13579"}
-    >>> columns = ColumnMap(lambda: CrossTable.of(rows), {it.name: it for it in bounds})
-    >>> columns.readable(rows["5"]), columns.readable(rows["7"])
-    (('age = 5',), ('age>=5',))
+    >>> from fcagraph.formats.recipe import Recipe
+    >>> source = Provenance(Recipe(scales={"age": Ordinal("number", (18, 65))}))
+    >>> table = CrossTable.of({"ann": ["age>=18", "age>=65"], "bo": ["age>=18"], "cy": []})
+    >>> columns = ColumnMap(source, lambda: table)
+    >>> columns.meant("age"), columns.readable(table.row(0))
+    (['age>=18', 'age>=65'], ('age>=65',))
     """
 
-    def __init__(
-        self,
-        table: Callable[[], CrossTable],
-        bounds: Mapping[str, Bound],
-        bins: Mapping[str, str] = {},
-        members: Callable[[CrossTable], Mapping[str, str]] = lambda _: {},
-    ) -> None:
+    def __init__(self, provenance: Provenance, table: Callable[[], CrossTable]) -> None:
         """`table` is called only when the crosses matter, since a store must first read them."""
-        self._read_table, self.bounds, self._bins, self._members = table, bounds, bins, members
+        self._scales, self._today = provenance.recipe.scales, provenance.renames.today
+        self._read_table = table
+        self.bounds: dict[str, Bound] = {}
+        self._bins: dict[str, str] = {}  # how to write each bin that has two ends
         self._folded: dict[tuple[str, ...], tuple[str, ...]] = {}
-
-    @classmethod
-    def of(cls, provenance: Provenance, table: Callable[[], CrossTable]) -> Self:
-        scales, today = provenance.to_json().get("scales", {}), provenance.renames.today
-        bounds, bins, given = {}, {}, {}
-        for column, scale in scales.items():
-            edges = scale.get("edges", ())
-            if scale.get("type") == "number":
-                edges = [number_label(repr(it)) for it in edges]
-            if scale["kind"] == "bins" and edges:
-                for low, high in pairwise(edges):
-                    bins[f"{low}<={column}<{high}"] = f"{low} <= {column} < {high}"
-                    given[f"{low}<={column}<{high}"] = column
-                given[f"{column}<{edges[0]}"] = given[f"{column}>={edges[-1]}"] = column
-            elif scale["kind"] == "boolean":
-                given[column] = given[f"not {column}"] = column
-            else:
-                sides: tuple[Literal[">=", "<="], ...] = (">=", "<=")
-                for side in sides[: 1 + (scale["kind"] == "interordinal")]:
-                    for it in enumerate(edges):
-                        bound = Bound(column, side, *it)
-                        given[bound.name] = column
-                        if name := today.get(bound.name, bound.name):
-                            bounds[name] = bound
-        nominal = {c for c, it in scales.items() if it["kind"] == "nominal" and not it.get("split")}
-
-        def members(context: CrossTable) -> dict[str, str]:
-            earlier = {name: source for source, name in today.items()}
-            found = {}
-            for name in context.attributes:
-                source = earlier.get(name, name)
-                starts = (it for it in _before_equals(source) if it in nominal)
-                if column := given.get(source) or next(starts, None):
-                    found[name] = column
-            return found
-
-        return cls(table, bounds, bins, members)
+        for column, scale in self._scales.items():
+            if isinstance(scale, Bins):
+                for low, high in pairwise(scale.labels):
+                    self._bins[f"{low}<={column}<{high}"] = f"{low} <= {column} < {high}"
+            elif isinstance(scale, Ordinal | Interordinal):
+                sides = (">=", "<=") if isinstance(scale, Interordinal) else (">=",)
+                for side, (rank, edge) in product(sides, enumerate(scale.labels)):
+                    bound = Bound(column, side, rank, edge)
+                    if name := self._today.get(bound.name, bound.name):
+                        self.bounds[name] = bound
 
     @cached_property
     def table(self) -> CrossTable:
         return self._read_table()
 
     @cached_property
-    def column_of(self) -> Mapping[str, str]:
-        """The column of each attribute that stands for a cell's one value, or a range of them."""
-        return self._members(self.table)
+    def column_of(self) -> dict[str, str]:
+        """The column of each attribute that a scale made."""
+        made = {
+            f"{before}{column}{after}": column
+            for column, scale in self._scales.items()
+            for before, after in _forms(scale)
+        }
+        nominal = {name for name, scale in self._scales.items() if isinstance(scale, Nominal)}
+        earlier = {name: given for given, name in self._today.items()}
+        found = {}
+        for name in self.table.attributes:
+            given = earlier.get(name, name)
+            starts = filter(nominal.__contains__, _before_equals(given))
+            if column := made.get(given) or next(starts, None):
+                found[name] = column
+        return found
+
+    def is_list(self, column: str) -> bool:
+        """Whether a cell of this column can hold several values."""
+        return isinstance(scale := self._scales[column], Nominal) and bool(scale.split)
 
     def meant(self, text: str) -> list[str]:
         """The attribute with this name, or else all those of the column with this name."""
@@ -108,7 +96,7 @@ class ColumnMap:
         if name in table.attribute_numbers:
             return [name]
         found = [it for it, column in self.column_of.items() if column == name]
-        # Lists, and files that were scaled elsewhere, show their columns only in the names.
+        # A file that was scaled elsewhere shows its columns only in the names.
         found = found or [it for it in table.attributes if it.startswith(f"{name}=")]
         if not found:
             known = (*table.attributes, *self.column_of.values())
@@ -203,6 +191,13 @@ def _meanings(text: str) -> list[str]:
             return ["".join(parts)]
 
 
+def _forms(scale: Scale) -> Forms:
+    """The attributes that a scale can make. Those of a nominal scale depend on the rows."""
+    if isinstance(scale, Ordered):
+        return scale.forms(scale.labels) if scale.edges else []
+    return [] if isinstance(scale, Nominal) else [("", ""), ("not ", "")]
+
+
 def _before_equals(name: str) -> Iterator[str]:
-    """Each start of the name that an equals sign follows, since a column's name may have one."""
-    return (name[: it.start()] for it in re.finditer("=", name))
+    """Each start of the name that an equals sign follows, longest first. A column may have one."""
+    return (name[:at] for at in reversed(range(len(name))) if name[at] == "=")

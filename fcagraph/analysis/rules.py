@@ -81,7 +81,9 @@ class _Search:
 
         self._by_name = sides(table)[1].by_name()
         self._name_ranks = np.argsort(self._by_name)
-        self._homes = _numbered([columns.column_of.get(it, (it,)) for it in table.attributes])
+        # Attributes with one home speak of the same value.
+        homes = {name: it for name, it in columns.column_of.items() if not columns.is_list(it)}
+        self._homes = _numbered([homes.get(it, at) for at, it in enumerate(table.attributes)])
         # The bounds on one column are one group, and every other attribute is a group by itself.
         bounds = map(columns.bounds.get, table.attributes)
         self._groups = _numbered([it.column if it else at for at, it in enumerate(bounds)])
@@ -208,7 +210,9 @@ class _Search:
             1
         ):
             if count > _MANY_BOUNDS:
-                ways.append(f"give {column!r} fewer bounds than {count:,}")
+                ways.append(
+                    f"give {column!r} fewer bounds than {count:,}, as interordinal:deciles does"
+                )
         return TooLargeError(f"{cause}. {', or '.join(ways)}.")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from numpy.typing import ArrayLike
@@ -32,6 +33,8 @@ Columns = str | int | Iterable[str | int]
 """One column or several, each by its name or by its number from 1."""
 PerColumn = str | Iterable[str] | Mapping[str, str]
 """A setting for each of some columns, as a dictionary or as texts such as `"age=ordinal"`."""
+Scales = PerColumn | Mapping[str, str | Iterable[float] | Iterable[date]]
+"""The same for scales, where a list gives the edges of bins."""
 
 
 class ReadOptions(TypedDict, total=False):
@@ -51,7 +54,7 @@ class ReadOptions(TypedDict, total=False):
     object: Columns
     attribute: Columns
     split: PerColumn
-    scale: PerColumn
+    scale: Scales
     negate: bool
     missing: str | Iterable[str]
     decimal: str
@@ -101,7 +104,7 @@ class Context:
         object: Columns | None = None,
         attribute: Columns | None = None,
         split: PerColumn | None = None,
-        scale: PerColumn | None = None,
+        scale: Scales | None = None,
         negate: bool | None = None,
         missing: str | Iterable[str] | None = None,
         decimal: str | None = None,
@@ -167,7 +170,7 @@ class Context:
         object: Columns | None = None,
         attribute: Columns | None = None,
         split: PerColumn | None = None,
-        scale: PerColumn | None = None,
+        scale: Scales | None = None,
         negate: bool | None = None,
         missing: str | Iterable[str] | None = None,
         decimal: str | None = None,
@@ -369,7 +372,7 @@ class Context:
         return self._columns().readable
 
     def _columns(self) -> ColumnMap:
-        return ColumnMap.of(self._dataset.provenance, lambda: self._table)
+        return ColumnMap(self._dataset.provenance, lambda: self._table)
 
     def similar(self, name: str, *, limit: int | None = None) -> Results[Similar]:
         """The objects most like this one by the Jaccard index, and in what they are alike."""

@@ -131,7 +131,7 @@ class BaseLattice(ABC):
 
     def column_map(self) -> ColumnMap:
         """The column and the bound behind each attribute, as the lower layers take them."""
-        return ColumnMap.of(Provenance.from_json(self.reading), lambda: self.definition.context)
+        return ColumnMap(Provenance.from_json(self.reading), lambda: self.definition.context)
 
     def read(self, source: Any, **options: Unpack[ReadOptions]) -> Context:
         """Read a file or a frame as this lattice's source was read, for `add_objects` or `sync`."""

@@ -53,8 +53,9 @@ _OPTIONS = {
         list[str],
         "--scale",
         "COLUMN=KIND",
-        "nominal, boolean, nonzero, ordinal, interordinal or bins, as in age=bins:18,65 or "
-        "size=ordinal:S,M,L. The column * is all. Repeat it for each column.",
+        "nominal, boolean, nonzero, ordinal, interordinal or bins, as in age=bins:18,65, "
+        "fare=interordinal:deciles or size=ordinal:S,M,L. "
+        "The column * is all. Repeat it for each column.",
     ),
     "negate": _option(bool, "--negate", None, "Add the opposite of each true/false column."),
     "missing": _option(

@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
     def readable(self) -> Phrasing:
         definition = self.arrays.definition
-        return ColumnMap.of(definition.provenance, lambda: definition.context).readable
+        return ColumnMap(definition.provenance, lambda: definition.context).readable
 
 
 def select(

@@ -3,6 +3,9 @@
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from datetime import date
+from math import inf
+from numbers import Number, Real
 from pathlib import Path
 from typing import Any, Self
 from unicodedata import normalize
@@ -128,7 +131,8 @@ def _plain(name: str, value: Any) -> Any:
         return value
     if name in ("columns", "drop", "object", "attribute", "split", "scale", "missing"):
         if isinstance(value, Mapping):
-            value = [f"{column}={setting}" for column, setting in value.items()]
+            spell = _scale_text if name == "scale" else str
+            value = [f"{column}={spell(setting)}" for column, setting in value.items()]
         single = isinstance(value, str) or not isinstance(value, Iterable)
         # Accents get the spelling that cells do. Spaces stay, since one may be a separator.
         return tuple(normalize("NFC", str(it)) for it in ([value] if single else value))
@@ -136,6 +140,24 @@ def _plain(name: str, value: Any) -> Any:
     if name == "delimiter":
         return _DELIMITERS.get(text.lower(), text)
     return text.lower() if name == "as_" else text
+
+
+def _scale_text(setting: Any) -> str:
+    """A list of numbers or dates stands for the edges of bins.
+
+    >>> _scale_text([18, 2.5]), _scale_text([8, inf])
+    ('bins:18,2.5,', 'bins:8,')
+    """
+    if isinstance(setting, str) or not isinstance(setting, Iterable):
+        return str(setting)
+    # The outer bins are open, so the infinite edges that pandas.cut needs add nothing.
+    edges = [it for it in setting if not (isinstance(it, Real) and abs(it) == inf)]
+    if not edges or not all(isinstance(it, Number | date) for it in edges):
+        raise InputError(
+            f"A list in {option('scale')} must hold edges, as numbers or dates. For levels that "
+            "are words, write a text such as 'ordinal:small,large'."
+        )
+    return f"bins:{','.join(map(str, edges))},"
 
 
 def find_column(wanted: str, names: Sequence[str]) -> str | None:

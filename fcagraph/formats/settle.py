@@ -243,6 +243,7 @@ def _scales(
             scales[name] = choice.with_spellings(earlier[name], column)
         elif setting or options.shape == "cross":
             scales[name] = choice.named_scale(column, setting or "boolean", notation)
+            remarks[_lone_threshold(setting or "")].append(name)
         else:
             scale = choice.default_scale(column, notation)
             scale = scale or (
@@ -266,6 +267,17 @@ def _scales(
         if remark:
             report.notice(remark.format(listed(names)))
     return scales
+
+
+def _lone_threshold(setting: str) -> str:
+    """A remark on a setting such as ordinal:8, which is easily taken to mean what bins:8 does."""
+    kind, _, number = setting.partition(":")
+    if kind == "bins" or not number.isdecimal() or len(number) > 4 or int(number) < 2:
+        return ""
+    return (
+        f"{setting} sets one threshold, at {number}, in {{}}. For {number} parts of equal size, "
+        f"write {setting}-quantiles. For the threshold without this notice, add a comma."
+    )
 
 
 def _remark(column: Column, scale: Scale | None, notation: Notation) -> str:

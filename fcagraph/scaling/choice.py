@@ -33,6 +33,7 @@ ORDERED: dict[str, type[Ordinal | Interordinal | Bins]] = {
     "bins": Bins,
 }
 KINDS = ("nominal", "boolean", "nonzero", *ORDERED)
+QUANTILES = {"quartiles": "4", "quintiles": "5", "deciles": "10"}
 # Past this many distinct values, numbers and dates become quartiles.
 MANY_VALUES = 20
 # From this many rows on, a text that differs in every row is a label and not a property.
@@ -68,7 +69,8 @@ def default_scale(column: Values, notation: Notation) -> Scale | None:
 def named_scale(column: Values, setting: str, notation: Notation) -> Scale:
     """The scale for a setting such as `nominal`, `bins:5` or `bins:18,65`, with its edges fixed."""
     kind, _, argument = setting.partition(":")
-    values, parts = notation.known(column), _parts(argument)
+    values, shares = notation.known(column), _equal_shares(kind, argument)
+    parts = [] if shares else _parts(argument)
     if kind == "nominal":
         return _nominal(column, notation)
     if kind not in ORDERED:
@@ -92,8 +94,8 @@ def named_scale(column: Values, setting: str, notation: Notation) -> Scale:
         scale = replace(scale, format=scales.date_format(column, notation))
     elif any("," in value or "." in value for value in values):
         scale = replace(scale, decimal=notation.decimal_of(values, True, None))
-    if kind == "bins" and (not argument or argument.isdecimal()):
-        edges = _quantiles(column, scale.keys(column, notation), argument or "4")
+    if shares:
+        edges = _quantiles(column, scale.keys(column, notation), shares, kind)
     else:
         edges = {_edge(part, order) for part in parts} or set(scale.keys(column, notation).values())
     return ORDERED[kind](order, tuple(sorted(edges)), scale.format, scale.decimal)
@@ -102,15 +104,16 @@ def named_scale(column: Values, setting: str, notation: Notation) -> Scale:
 def suits(column: Values, setting: str, notation: Notation) -> bool:
     """Whether a scale that was asked for all columns can apply to this one."""
     kind, _, argument = setting.partition(":")
-    values, marks, levels = notation.known(column), _holds_marks(column, notation), _parts(argument)
+    values, marks = notation.known(column), _holds_marks(column, notation)
+    levels = [] if _equal_shares(kind, argument) else _parts(argument)
     if kind in ("nominal", "boolean"):
         return marks or kind == "nominal"
-    if column.levels and setting in ("ordinal", "interordinal"):
+    if column.levels and kind in ("ordinal", "interordinal") and not levels:
         return True
     order = _order_type(values, notation)
     if kind == "nonzero" or marks:
         return kind == "nonzero" and order == "number"
-    if not levels or (order and kind == "bins" and argument.isdecimal()):
+    if not levels:
         return order is not None
     if order:
         return order == _order_type(levels, notation)
@@ -247,16 +250,33 @@ def _edge(text: str, order: str) -> Any:
     return edge
 
 
-def _quantiles(column: Values, keys: dict[str, Any], count: str) -> set[Any]:
-    """Values that start bins of about equal size. Ties merge bins, so that none is empty."""
-    if len(count) > 4 or (bins := int(count)) < 2:
-        raise InputError(
-            f"bins:N takes 2 to 9,999 bins. For one edge, write bins:{count}, instead."
-        )
+def _equal_shares(kind: str, argument: str) -> str | None:
+    """The number of equal parts that a setting asks for, if it asks for quantiles.
+
+    >>> [_equal_shares("ordinal", it) for it in ("deciles", "8-quantiles", "8")]
+    ['10', '8', None]
+    """
+    argument = argument.strip().lower()
+    if kind == "bins" and (not argument or argument.isdecimal()):
+        return argument or "4"
+    named = re.fullmatch(r"(\d+)-quantiles", argument)
+    return named[1] if named else QUANTILES.get(argument)
+
+
+def _quantiles(column: Values, keys: dict[str, Any], count: str, kind: str) -> set[Any]:
+    """Values that start parts of about equal size. Ties merge parts, so that none is empty."""
+    if len(count) > 4 or (parts := int(count)) < 2:
+        spelling = "bins:N takes 2 to 9,999 bins"
+        spelling = spelling if kind == "bins" else "N-quantiles takes 2 to 9,999 parts"
+        raise InputError(f"{spelling}. For one edge, write {kind}:{count}, instead.")
     counted = zip(column.values, column.counts(), strict=True)
     if not (ranked := sorted((keys[value], rows) for value, rows in counted if value in keys)):
         return set()
+    if kind != "bins" and len(distinct := set(keys.values())) <= parts:
+        return distinct
     totals, lowest = list(accumulate(rows for _, rows in ranked)), ranked[0][0]
-    edges = {ranked[bisect_right(totals, totals[-1] * n // bins)][0] for n in range(1, bins)}
+    edges = {ranked[bisect_right(totals, totals[-1] * n // parts)][0] for n in range(1, parts)}
     # If nearly all values are the lowest, the rest still differ from it.
-    return edges - {lowest} or {next((key for key, _ in ranked if key > lowest), lowest)}
+    above = edges - {lowest} or {next((key for key, _ in ranked if key > lowest), lowest)}
+    # The lowest value starts no part, but it can be an upper bound.
+    return above | edges if kind == "interordinal" else above

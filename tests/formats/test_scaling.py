@@ -1,5 +1,8 @@
 """The rules of docs/scaling.md."""
 
+from datetime import date
+
+import numpy as np
 import pytest
 from test_tables import read, rows
 
@@ -36,6 +39,9 @@ def scaled(*cells, **options):
         (["yes", "no", ""], {"scale": "c=boolean", "negate": True}, ["c", "not c", ""]),
         (["10", "9", "?"], {"scale": "c=ordinal"}, ["c>=10 c>=9", "c>=9", ""]),
         (["1", "2"], {"scale": "c=interordinal"}, ["c<=1 c<=2 c>=1", "c<=2 c>=1 c>=2"]),
+        (["3", "18", "70"], {"scale": {"c": [65, 18.0]}}, ["c<18", "18<=c<65", "c>=65"]),
+        (["3", "18"], {"scale": {"c": np.array([-np.inf, 8])}}, ["c<8", "c>=8"]),
+        (["2024-03-01"], {"scale": {"*": [date(2024, 1, 31)]}}, ["c>=2024-01-31"]),
         (["1", "7"], {"scale": "c=interordinal:5"}, ["c<=5", "c>=5"]),
         (["3", "18", "70"], {"scale": {"c": "bins:18,65"}}, ["c<18", "18<=c<65", "c>=65"]),
         (["3", "18"], {"scale": "c=bins:18,"}, ["c<18", "c>=18"]),
@@ -119,3 +125,37 @@ def test_a_blank_column_waits_for_its_values():
     first = read("name,kind,size\nx,a,\ny,b,\n")
     assert first.attributes == ("kind=a", "kind=b")
     assert rows(read("name,kind,size\nz,a,big\n", like=first.reading)) == {"z": "kind=a size=big"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "scale", "setting"),
+    [
+        (range(100), "c=ordinal:quartiles", "ordinal:25,50,75"),
+        (range(100), "*=interordinal:Quintiles", "interordinal:20,40,60,80"),
+        (range(9), "c=ordinal:3-quantiles", "ordinal:3,6"),
+        (range(9), "c=bins:3-quantiles", "bins:3,6"),
+        (range(10, 20), "c=bins:deciles", "bins:11,12,13,14,15,16,17,18,19"),
+        ([5] * 20 + [6, 7, 8, 9], "c=ordinal:quartiles", "ordinal:6"),
+        ([5] * 20 + [6, 7, 8, 9], "c=interordinal:quartiles", "interordinal:5,6"),
+        ([3] * 20 + [1, 2], "c=interordinal:quartiles", "interordinal:1,2,3"),
+    ],
+)
+def test_thresholds_from_quantiles(cells, scale, setting):
+    context = column(*cells, scale=scale, as_="table", id_column="name")
+    assert context == column(*cells, scale=f"c={setting},", as_="table", id_column="name")
+    assert not context.notices
+
+
+def test_a_lone_number_is_a_threshold_and_a_notice_says_so():
+    context = column(*range(20), scale="c=interordinal:8")
+    assert context.attributes == ("c<=8", "c>=8")
+    assert "interordinal:8-quantiles" in context.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("scale", "words"),
+    [("ordinal:1-quantiles", "2 to 9,999"), ([], "numbers or dates"), (["S"], "ordinal:small")],
+)
+def test_edges_that_cannot_be_made(scale, words):
+    with pytest.raises(InputError, match=words):
+        column(2, 3, scale={"c": scale})
