@@ -7,7 +7,7 @@ from typing import Any
 
 import typer.main
 
-from fcagraph.cli import app
+from fcagraph.cli import make_app
 from fcagraph.cli.common_options import SERVER
 from fcagraph.cli.help_pages import READING, heading
 
@@ -72,7 +72,7 @@ def section(name: str, command: Any, shared: dict[str, dict[str, Any]]) -> str:
 def reference() -> str:
     subjects: dict[str, dict[str, str]] = {}
     shared: dict[str, dict[str, Any]] = {}
-    for subject, name, command in commands(typer.main.get_command(app)):
+    for subject, name, command in commands(typer.main.get_command(make_app())):
         subjects.setdefault(subject, {})[name] = section(name, command, shared)
     contents, parts = "| to | use |\n|---|---|\n", []
     for subject, sections in subjects.items():

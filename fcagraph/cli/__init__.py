@@ -51,14 +51,42 @@ SUBJECTS = {
     "Run the local Neo4j": (server_commands,),
 }
 
-app = typer.Typer(
-    cls=CommandsBySubject,
-    help="Store concept lattices in Neo4j, keep them current, and query them.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+
+def make_app(called: str | None = None) -> typer.Typer:
+    """The program. If only the command `called` is to run, the others get no options.
+
+    Typer prepares every option at each start, and for all commands that takes longer than a
+    question does.
+    """
+    app = typer.Typer(
+        cls=CommandsBySubject,
+        help="Store concept lattices in Neo4j, keep them current, and query them.",
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for subject, modules in SUBJECTS.items():
+        for module in modules:
+            _add_commands(app, module.app, subject, called)
+    return app
+
+
+def _add_commands(app: typer.Typer, more: typer.Typer, subject: str, called: str | None) -> None:
+    """List more commands under their subject's heading."""
+    for command in more.registered_commands:
+        callback: Any = command.callback
+        name = command.name or callback.__name__.replace("_", "-")
+        add = app.command(
+            name, cls=OptionsByPurpose, help=callback.__doc__, rich_help_panel=subject
+        )
+        add(_expanding_home(callback) if called in (None, name) else lambda: None)
+    for group in more.registered_groups:
+        given: Any = group.typer_instance
+        name, inner = group.name or given.info.name, typer.Typer(no_args_is_help=True)
+        _add_commands(inner, given, "Commands", None if called in (None, name) else "")
+        text = group.help or given.info.help
+        app.add_typer(inner, name=name, help=text, cls=CommandsBySubject, rich_help_panel=subject)
 
 
 def _expanding_home(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -75,22 +103,6 @@ def _expanding_home(command: Callable[..., Any]) -> Callable[..., Any]:
     return wrapper
 
 
-def _prepare(commands: typer.Typer, subject: str) -> None:
-    """Put commands under their subject's heading, and give them what all commands have."""
-    for command in commands.registered_commands:
-        command.rich_help_panel, command.cls = subject, OptionsByPurpose
-        command.callback = command.callback and _expanding_home(command.callback)
-    for group in commands.registered_groups:
-        group.rich_help_panel, group.cls = subject, CommandsBySubject
-        _prepare(group.typer_instance or typer.Typer(), "Commands")
-
-
-for _subject, _modules in SUBJECTS.items():
-    for _module in _modules:
-        _prepare(_module.app, _subject)
-        app.add_typer(_module.app)
-
-
 def main() -> None:
     """Run a command. An expected failure is reported in a sentence, without a traceback."""
     prepare_streams()
@@ -104,7 +116,10 @@ def main() -> None:
     try:
         # On Windows, Typer would expand *, ~ and %X% in every argument, even in names and Cypher.
         with for_command_line():
-            app(prog_name="fcagraph", windows_expand_args=False)
+            # The shell's completion gives no arguments, and needs every command.
+            make_app(next(iter(sys.argv[1:]), None))(
+                prog_name="fcagraph", windows_expand_args=False
+            )
     except FcaGraphError as error:
         with for_command_line():
             notice(str(error))

@@ -114,7 +114,12 @@ def list_lattices(session: Session, as_json: Json = False, as_csv: Csv = False) 
     Example: fcagraph list --json
     """
     empty = f"There is no lattice in {session.store.place}. fcagraph load FILE stores one."
-    print_rows(session.store.list(), Output(as_json=as_json, as_csv=as_csv), empty=empty)
+    rows: list[Any] = session.store.list()
+    if not as_json and not as_csv:
+        # More columns would not fit a terminal. `info` has the rest.
+        columns = "name", "revision", "objects", "attributes", "concepts", "links", "min_support"
+        rows = [{column: getattr(it, column) for column in columns} for it in rows]
+    print_rows(rows, Output(as_json=as_json, as_csv=as_csv), empty=empty)
 
 
 @app.command()

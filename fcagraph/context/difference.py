@@ -12,7 +12,7 @@ from fcagraph.core.text import counted
 
 @dataclass(frozen=True)
 class Difference:
-    """What is removed goes by the old names, and what is added by the new ones.
+    """What came, what went and what was renamed. Removals use the old names, and additions the new.
 
     The crosses map objects to attributes, and include those of every object and attribute that
     comes or goes, so a difference can be reversed. The settings are those of `Definition.stored`
@@ -66,7 +66,7 @@ class Difference:
         return {name: value for name, value in vars(self).items() if value}
 
     def encode(self) -> bytes:
-        """Compressed JSON. Part of the stored format."""
+        """Write it as compressed JSON. This encoding is part of the stored format."""
         return zlib.compress(json.dumps(self.parts).encode(), 1)
 
     @classmethod
@@ -74,7 +74,7 @@ class Difference:
         return cls(**json.loads(zlib.decompress(data)))
 
     def __str__(self) -> str:
-        """In a few words, such as `add object 'owl', set 2 crosses`."""
+        """Describe it in a few words, such as `add object 'owl', set 2 crosses`."""
         parts = [
             _listed("add", "object", self.added_objects),
             _listed("remove", "object", self.removed_objects),

@@ -11,7 +11,7 @@ ID_MASK = (1 << 62) - 1
 
 @lru_cache(maxsize=1 << 17)
 def attribute_hash(name: str) -> int:
-    """The top 62 bits of the name's 8-byte BLAKE2b digest. Part of the stored format."""
+    """The top 62 bits of the name's 8-byte BLAKE2b digest. Stored ids depend on this."""
     return int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), "big") >> 2
 
 

@@ -17,7 +17,7 @@ class Hold:
 
 @contextmanager
 def holding_interrupts() -> Iterator[Hold]:
-    """Hold back Ctrl-C until the block ends, and then say whether it landed."""
+    """Hold back Ctrl-C until the block ends, and then say whether the commit was made."""
     hold, previous = Hold(), signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(previous):
         yield hold
@@ -25,7 +25,7 @@ def holding_interrupts() -> Iterator[Hold]:
 
     def keep(number: int, frame: object) -> None:
         hold.interrupted = True
-        # Only once: a server that never answers must not make the program unstoppable.
+        # A second Ctrl-C gets through, in case the server never answers.
         signal.signal(signal.SIGINT, previous)
 
     signal.signal(signal.SIGINT, keep)

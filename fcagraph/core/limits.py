@@ -13,7 +13,7 @@ MAX_GENERATOR_STEPS = 10_000_000
 
 
 def max_entries(max_concepts: int) -> int:
-    """The memory bound, for wide contexts: links, or attributes summed over all intents."""
+    """How many links, or attributes summed over all intents, a build may hold in memory."""
     # The kernel numbers them in 32 bits.
     return min(100 * max(max_concepts, MAX_CONCEPTS), 2_000_000_000)
 

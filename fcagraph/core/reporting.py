@@ -1,4 +1,4 @@
-"""How the library speaks while it works: notices and progress."""
+"""The notices and the progress that the library reports while it works."""
 
 import logging
 from collections.abc import Callable

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
-from html import escape
 from typing import Any, SupportsIndex, TypeVar, overload
 
 from fcagraph.core.extras import require
@@ -77,6 +76,8 @@ def _cells(row: Any, columns: list[str]) -> list[Any]:
 
 
 def _html(value: Any) -> str:
+    from html import escape  # Only a notebook needs it, and every command would pay to import it.
+
     if isinstance(value, list | tuple):
         text = some_names(list(map(str, value)), _NAMES_SHOWN)
     else:

@@ -23,7 +23,7 @@ def unguard_formula(text: str) -> str:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    """`1 concept`, `1,133 concepts`."""
+    """A number with its noun, such as `1 concept` or `1,133 concepts`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 

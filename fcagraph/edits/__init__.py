@@ -1,1 +1,1 @@
-"""From a request, to the difference that it makes to a context, to the change in its lattice."""
+"""Edits. A request becomes a difference to the context, and that a change of the lattice."""

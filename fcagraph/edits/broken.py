@@ -9,11 +9,12 @@ until no attribute of it is needless.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import accumulate, chain
 from operator import and_
 
-from fcagraph.context.bit_columns import BitColumns
 from fcagraph.context.cross_table import CrossTable
+from fcagraph.context.object_bits import ObjectBits, numbers_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ def broken_implications(
     `created` has the new intents, and `changed` the new versions of the rows that changed. A
     premise that no object had implied everything, and is left out.
     """
-    was, now = BitColumns(before), BitColumns(after)
+    was, now = ObjectBits(before), ObjectBits(after)
     new_names = {old: new for new, old in old_names.items()}
     seen: set[tuple[tuple[str, ...], str]] = set()
 
@@ -49,7 +50,7 @@ def broken_implications(
 
     parts = (part for row in changed for part in _largest_parts(as_before(row), was))
     for held in chain(map(as_before, created), parts):
-        if not (extent := was.extent(held)):
+        if not (extent := _extent(held, was)):
             continue
         first = before.row((extent & -extent).bit_length() - 1)
         implied = [it for it in first if extent & was[it] == extent and it not in held]
@@ -58,18 +59,22 @@ def broken_implications(
             premise = _needed(held, conclusion, was)
             if (premise, conclusion) not in seen:
                 seen.add((premise, conclusion))
-                having = now.extent(map(new_names.__getitem__, premise))
+                having = _extent(map(new_names.__getitem__, premise), now)
                 groups[premise, having & ~now[new_names[conclusion]]].append(new_names[conclusion])
         for (premise, failing), conclusions in groups.items():
             yield Broken(
                 tuple(sorted(map(new_names.__getitem__, premise))),
                 tuple(sorted(conclusions)),
-                was.extent(premise).bit_count(),
-                tuple(sorted(now.objects(failing))),
+                _extent(premise, was).bit_count(),
+                tuple(sorted(after.objects[number] for number in numbers_in(failing).tolist())),
             )
 
 
-def _largest_parts(row: list[str], columns: BitColumns) -> Iterator[list[str]]:
+def _extent(attributes: Iterable[str], columns: ObjectBits) -> int:
+    return reduce(and_, map(columns.__getitem__, attributes), columns.everyone)
+
+
+def _largest_parts(row: list[str], columns: ObjectBits) -> Iterator[list[str]]:
     """The largest subsets of the row that some object had."""
     # These are the objects whose share of the row lies in no part that was found so far.
     left = columns.everyone
@@ -85,7 +90,7 @@ def _largest_parts(row: list[str], columns: BitColumns) -> Iterator[list[str]]:
         left &= others
 
 
-def _needed(premise: list[str], conclusion: str, columns: BitColumns) -> tuple[str, ...]:
+def _needed(premise: list[str], conclusion: str, columns: ObjectBits) -> tuple[str, ...]:
     """A part of the premise that still implies the conclusion, and from which nothing can go."""
     lacking = columns.everyone & ~columns[conclusion]
     # Entry i has the objects that lack the conclusion and have all the attributes after number i.

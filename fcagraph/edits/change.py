@@ -39,7 +39,8 @@ class Move:
 class Change:
     """What an edit did, or with `dry_run` would do. The lists are made when first read.
 
-    What is removed goes by its old ids, and all else by the new ones. A change is false if the
+    Removed concepts and links have their old ids, and all others their new ones.
+    A change is false if the
     request asked for what was already so; no revision is then made.
 
     Attributes

@@ -10,7 +10,7 @@ from fcagraph.lattice.definition import Definition
 
 
 def encode(definition: Definition) -> bytes:
-    """Compressed JSON. Part of the stored format."""
+    """Write it as compressed JSON. This encoding is part of the stored format."""
     context = definition.context
     document = {
         "objects": context.objects,

@@ -53,7 +53,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Head:
-    """A lattice's latest revision: all that an edit needs to know."""
+    """A lattice's latest revision, with all that an edit needs to know about it."""
 
     definition: Definition
     revision: int
@@ -83,7 +83,7 @@ History = Callable[[int, int], list[Entry]]
 """Gives the revisions from one number to another, both included."""
 
 Plan = Callable[[Head, History], Entry]
-"""A request. It is asked again if the head has moved on by the time of the commit."""
+"""Decides the next revision. It is called again if another writer commits first."""
 
 
 class Timeline(Protocol):

@@ -19,8 +19,8 @@ from fcagraph.lattice.definition import Definition
 class Proposal(NamedTuple):
     entry: Entry
     transition: Transition
-    change: Change  # as a dry run reports it
-    head: Head  # afterwards
+    change: Change  # the change as a dry run reports it
+    head: Head  # the revision that the edit would make
 
     @property
     def applied(self) -> Change:

@@ -98,7 +98,7 @@ def _renaming(kind: str, axis: Axis, old: str, new: str) -> dict[str, str]:
 
 
 def keep_order(definition: Definition, difference: Difference) -> Difference:
-    """Carry a pinned order over a change of attributes. New ones go last."""
+    """Keep a pinned order in step with the attributes that change. New ones go last."""
     removed, renamed = set(difference.removed_attributes), difference.renamed_attributes
     added = difference.added_attributes
     settled = definition.pinned is None or "pinned" in difference.new_settings

@@ -45,7 +45,7 @@ def difference_to_source(current: Definition, rows: Incoming, *earlier: Definiti
 
 
 def _next_provenance(old: Provenance, new: Provenance) -> Provenance:
-    """A source that needed no scaling, such as an export, says nothing of how to read the next."""
+    """Choose how to read the next version. After a sync with an export, the old way still holds."""
 
     def is_scaled(it: Provenance) -> bool:
         return it.recipe.shape in TABLES or it.cypher is not None

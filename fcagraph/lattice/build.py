@@ -15,7 +15,7 @@ from fcagraph.kernel import Diagram, Flags, Lists, build_diagram, couplings
 from fcagraph.lattice.concept_tree import Couplings, Decays, strongest_first
 from fcagraph.lattice.definition import Definition
 
-# A suggested threshold aims at a lattice that is quick to store, not at the limit itself.
+# A suggested threshold should give a lattice that is quick to store, far below the limit.
 _SUGGESTED_CONCEPTS = 1_000_000
 
 

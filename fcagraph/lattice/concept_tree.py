@@ -37,7 +37,7 @@ class Couplings(dict[str, float], Tabular):
 
 @dataclass(frozen=True, slots=True)
 class TreeNode:
-    """A node of the concept tree. `depth` counts from the tree's root, and `degree` children."""
+    """A node of the concept tree. It lies `depth` levels down, and has `degree` children."""
 
     id: str
     parent: str | None
@@ -134,7 +134,10 @@ def list_terms(walk: Walk, attribute: str, decays: Decays) -> list[Term]:
 
 
 def _preorder(walk: Walk, depth: int | None, limit: int | None) -> list[TreeNode]:
-    """Unfold level by level. Every subtree has a leaf, so the first `limit` of a level suffice."""
+    """Fetch the tree level by level, and list each node before its subtree.
+
+    Every subtree has a leaf, so only the first `limit` nodes of a level can be needed.
+    """
     rank = walk.ranks.__getitem__
 
     def node(row: Row, level: int) -> TreeNode:
@@ -158,6 +161,6 @@ def _preorder(walk: Walk, depth: int | None, limit: int | None) -> list[TreeNode
 
 
 def strongest_first(couplings: Mapping[str, float], ranks: Mapping[str, int]) -> Couplings:
-    """Every attribute's coupling. Values that differ by rounding alone go in attribute order."""
+    """Every attribute's coupling. Those that are equal but for rounding go in attribute order."""
     values = {name: float(couplings.get(name, 0)) for name in ranks}
     return Couplings(sorted(values.items(), key=lambda it: (-float(f"{it[1]:.9e}"), ranks[it[0]])))

@@ -17,7 +17,7 @@ from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.provenance import Provenance
 
-# More concepts than any machine holds, and still a number that Neo4j can store.
+# This is more concepts than any machine holds, and still a number that Neo4j can store.
 _NO_LIMIT = 10**15
 _STORED_FIELDS = ("min_support", "pinned", "max_concepts", "provenance")
 
@@ -84,7 +84,10 @@ class Definition:
 
     @cached_property
     def order(self) -> NDArray[np.int64]:
-        """The attribute numbers in attribute order: more objects first, then the later name."""
+        """The attributes' numbers in the tree's order.
+
+        Unless it is pinned, those with more objects come first, and in a tie the later name does.
+        """
         context = self.context
         if self.pinned is not None:
             return np.array(context.number_attributes(self.pinned), np.int64)
@@ -136,6 +139,6 @@ class Definition:
 
     @cached_property
     def bottom_id(self) -> str | None:
-        """None if the bottom lies below the threshold."""
+        """The id of the bottom, or None if the bottom lies below the threshold."""
         present = self.bottom_support >= self.threshold
         return concept_id(self.context.attributes) if present else None

@@ -1,4 +1,4 @@
-"""From attributes, objects or ids to a concept and its surroundings."""
+"""Find a concept and its neighbours, given attributes, objects or ids."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, filterfalse

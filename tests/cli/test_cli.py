@@ -164,9 +164,9 @@ def test_a_closed_pipe_is_no_error_to_report(spawn, animals, monkeypatch):
 
 def test_help_is_grouped_and_imports_nothing_heavy():
     code = """import sys
-from fcagraph.cli import app
+from fcagraph.cli import make_app
 for words in (["--help"], ["load", "--help"]):
-    app(words, standalone_mode=False)
+    make_app(words[0])(words, standalone_mode=False)
 print({"numpy", "neo4j", "numba", "rich"} & set(sys.modules))"""
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert printed.endswith("\nset()\n")
