@@ -98,6 +98,8 @@ def _parts(
 ) -> tuple[list[str], list[list[int]]]:
     """The distinct parts of a column's cells, and the numbers of each value's parts."""
     missing, numbers = Notation(recipe.missing).blank, dict[str, int]()
+    if not separator and missing.isdisjoint(map(str.lower, column.values)):
+        return list(column.values), [[number] for number in range(len(column.values))]
     lists = [
         [
             numbers.setdefault(it, len(numbers))

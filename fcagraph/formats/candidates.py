@@ -17,10 +17,10 @@ from fcagraph.formats.record import Record, Report
 
 def choose(guesses: list[Guess], attempt: Callable[[Guess], Record]) -> tuple[Record, Report]:
     """The one reading that works. Those that give the same context count as one."""
-    if len(guesses) == 1:
+    errors = [it.obstacle for it in guesses if it.obstacle]
+    if len(guesses) == 1 and not errors:
         return attempt(guesses[0]), guesses[0].report
     found: list[tuple[Guess, Record, CrossTable]] = []
-    errors = []
     for guess in guesses:
         try:
             context = Dataset.of(record := attempt(guess)).context
@@ -31,7 +31,7 @@ def choose(guesses: list[Guess], attempt: Callable[[Guess], Record]) -> tuple[Re
             found.append((guess, record, context))
     if not found:
         raise errors[0]
-    if len(found) == 1 and found[0][0] is guesses[0]:
+    if len(found) == 1 and not errors:
         return found[0][1], found[0][0].report
     candidates = [_candidate(guess, context) for guess, _, context in found]
     lines = [
@@ -42,7 +42,7 @@ def choose(guesses: list[Guess], attempt: Callable[[Guess], Record]) -> tuple[Re
     again = either("Add the options", "Pass the keywords")
     message = f"It can be read in {len(found)} ways. {again} of the one that you mean."
     if len(found) == 1:
-        message = f"{errors[0]} That stops the likeliest reading, but another one works."
+        message = f"{errors[0]} That stops one plausible reading, but another works."
     raise AmbiguousError(message + "".join(lines), candidates)
 
 

@@ -43,7 +43,8 @@ def _grouped(*key: Column) -> bool:
 
 def _digits(column: Column) -> int:
     """The length of the column's shortest whole number."""
-    return min((len(value) for value in column.values if value.isdecimal()), default=0)
+    whole = (value.removesuffix(".0") for value in column.values)
+    return min((len(value) for value in whole if value.isdecimal()), default=0)
 
 
 @dataclass
@@ -138,7 +139,8 @@ class Columns:
     def are_quantities(self) -> bool:
         """Whether all columns hold amounts, of which a third or more are 0 or blank."""
         kinds = {self.kinds[column.name] for column in self.others}
-        if len(self.others) < 2 or kinds == {"marks"} or kinds - {"marks", "whole", "fractions"}:
+        amounts = sum(self.kinds[column.name] != "marks" for column in self.others)
+        if amounts < max(2, len(self.others) / 6) or kinds - {"marks", "whole", "fractions"}:
             return False
         zeros = []
         for column in self.others:
@@ -160,31 +162,32 @@ class Columns:
             or 2 * len(self.of("marks")) >= len(self.free)
         ):
             return []
-        usable = [
-            it for it in self.of("words", "ids", "whole") if len(it.values) <= 0.9 * self.height
-        ]
+        able = self.of("words", "ids", "whole")
+        usable = [it for it in able if 1 < len(it.values) <= 0.9 * self.height][:_LOG_WIDTH]
         return [
             {
                 "as_": "pairs",
                 "object": [it.name for it in key],
                 "attribute": [it.name for it in item],
             }
-            for key in self._keys(usable[:3])
-            for item in self._items(key, usable[:_LOG_WIDTH])
+            for key in self._keys(usable)
+            for item in self._items(key, usable)
         ][:7]
 
-    def _keys(self, early: list[Column]) -> Iterator[Key]:
+    def _keys(self, usable: list[Column]) -> Iterator[Key]:
         """The columns that may be the object, alone or with a second, as a card and a day."""
-        for column in early:
-            if likely := len(column.values) > 1 and self._is_key(column, column is early[0]):
+        for column, following in pairwise([*usable, None]):
+            if column is None or (column.place > 3 and self.kinds[column.name] != "ids"):
+                continue
+            if likely := self._is_key(column, column is usable[0]):
                 yield (column,)
-            beside = [it for it in early if it.place == column.place + 1]
-            for other in (self.of("moments")[:1] or beside) * (len(self.free) <= _LOG_WIDTH):
-                finer = max(len(column.values), len(other.values)) < _distinct(column, other)
-                worded = self.kinds[column.name] == "words" == self.kinds[other.name]
-                repeats = finer and not worded and _distinct(column, other) <= 0.9 * self.height
-                dated = likely and other not in beside and self._items((column,), early)
-                if repeats and (dated or _grouped(column, other)):
+            other = next(iter(self.of("moments")), following if column is usable[0] else None)
+            if other is None or len(self.free) > _LOG_WIDTH or self.kinds[other.name] == "words":
+                continue
+            finer = max(len(column.values), len(other.values)) < _distinct(column, other)
+            if finer and _distinct(column, other) <= 0.7 * self.height:
+                dated = likely and other is not following and self._items((column,), usable)
+                if dated or _grouped(column, other):
                     yield column, other
 
     def _is_key(self, column: Column, first: bool) -> bool:
@@ -193,12 +196,13 @@ class Columns:
         bare, many = len(self.free) <= _BARE_WIDTH, size > MANY_VALUES
         numbered = self.names is not None and len(self.names.values) >= 0.95 * self.height
         if len(self.free) > _LOG_WIDTH:
-            return grouped and (kind == "ids" or (kind == "whole" and _digits(column) > 3))
+            return grouped and many and (kind == "ids" or (kind == "whole" and _digits(column) > 3))
         if kind == "whole":
-            counting = {"1", "2"} <= set(column.values)
+            # Such numbers either count the objects from 1, or are long.
+            counting = first and sum(str(n) in column.values for n in range(1, 6)) >= min(size, 4)
             scattered = many and (counting or _digits(column) > 3) and 2 * size <= self.height
-            return (scattered and (first or not numbered)) or (
-                grouped and (counting or _digits(column) > 2)
+            return (grouped and (counting or _digits(column) > 2)) or (
+                scattered and (bare or first)
             )
         if kind == "ids":
             return grouped or many or (first and bare)
@@ -209,42 +213,44 @@ class Columns:
 
     def _items(self, key: Key, usable: list[Column]) -> list[Key]:
         """The columns whose values seldom repeat within an object, yet recur in other objects."""
-        bare, objects = len(self.free) < _BARE_WIDTH, _distinct(*key)
-        words = [it for it in usable if self.kinds[it.name] != "whole"]
-        # Numbers are items only where they are many or long, and the key is no mere word.
-        numbered = bare or self.kinds[key[0].name] != "words"
-        numbers = [
-            it
-            for it in self.of("whole")
-            if len(it.values) > MANY_VALUES or _digits(it) > 2 or (bare and not words)
-        ]
-        singles = [
-            (it,) for it in usable if any(it is other for other in words + numbers * numbered)
-        ]
-        doubles = list(combinations(words, 2)) if len(self.free) <= _BARE_WIDTH + 2 else []
-        found: list[tuple[float, Key]] = []
-        for item in singles + doubles:
-            if (
-                any(it is own for it in item for own in key)
-                or min(_distinct(*key, it) for it in item) == objects
-            ):
-                continue
+        objects, found = _distinct(*key), []
+        # A column that the key determines, as a user does a team, describes the object.
+        varying = [column for column in usable if _distinct(*key, column) > objects]
+        words = [column for column in varying if self.kinds[column.name] != "whole"]
+        doubles = combinations(words, 2) if len(self.free) <= _BARE_WIDTH + 2 else ()
+        for item in [*((it,) for it in varying if self._is_item(it, key)), *doubles]:
             pairs, size = _distinct(*key, *item), _distinct(*item)
             # The same thing may be bought again, so a bare log of many items can repeat its pairs.
             least = 0.3 if len(self.free) <= _BARE_WIDTH and min(size, objects) > 6 else 0.7
-            if (
-                max(len(it.values) for it in item) - (len(item) == 1)
-                < size
-                < pairs
-                >= least * self.height
-            ):
-                found.append((-round(pairs / self.height, 1) + 0.05 * (len(item) - 1), item))
+            # If every object has every item, this is the design of an experiment.
+            complete = pairs >= 0.9 * objects * size and self.height > MANY_VALUES
+            needed = len(item) == 1 or size > max(len(it.values) for it in item)
+            if needed and not complete and size < pairs >= least * self.height:
+                found.append((0.05 * len(item) - round(pairs / self.height, 1), item))
         return [item for _, item in sorted(found, key=lambda it: it[0])[:3]]
+
+    def _is_item(self, column: Column, key: Key) -> bool:
+        """Numbers are mostly measures. As items, they follow the key and precede any measure."""
+        if self.kinds[column.name] != "whole":
+            return True
+        between = [it for it in self.free if key[-1].place < it.place < column.place]
+        beside = column.place > key[-1].place and all(
+            self.kinds[it.name] == "moments" for it in between
+        )
+        early = all(it.place > column.place for it in self.of("fractions", "marks"))
+        ids = self.kinds[key[0].name] != "words" and (
+            len(self.free) <= _BARE_WIDTH or _digits(column) > 3
+        )
+        # A few groups of many rows are those of an experiment.
+        many = len(key[0].values) ** 2 >= self.height / 4 or len(key[0].values) > MANY_VALUES
+        return len(key) == 1 and beside and early and ids and many
 
     @cached_property
     def doubtful_codes(self) -> list[str]:
         many = (column for column in self.others if len(column.values) > MANY_VALUES)
-        return [column.name for column in many if may_be_codes(column, self.notation)]
+        found = [column.name for column in many if may_be_codes(column, self.notation)]
+        # A table has few columns of codes, but may have many of like amounts.
+        return found if len(found) < 4 else []
 
     @cached_property
     def doubtful_lists(self) -> dict[str, str]:

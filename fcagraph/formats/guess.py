@@ -31,6 +31,7 @@ class Guess:
     table: Table
     report: Report
     choice: Choice
+    obstacle: InputError | None = None  # what stopped another reading that was as plausible
 
 
 class _DoubtError(Exception):
@@ -63,6 +64,7 @@ def guess(
                 guesses += [replace(it, choice=_both(choice, it.choice)) for it in found]
         if not guesses:
             raise errors[0] from None
+        guesses[0].obstacle = errors[0] if errors else guesses[0].obstacle
         return guesses
 
 
@@ -128,7 +130,7 @@ class _Guesser:
         if open_shape and (sample.width == 1 or not self.given.split):
             self.take(decide(row_clues.LISTS_OR_COLUMNS, sample))
         if lists := self.options.as_ in LISTS:
-            sample = Sample.of(whole) if start else sample
+            sample = Sample.of(whole) if start and sample.series is None else sample
         if self.options.header is None:
             # An object that the user gave by a column's name shows that there is a header.
             named = not all(it.removeprefix("column ").isdecimal() for it in self.given.object)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, zip_longest
+from itertools import accumulate, groupby, zip_longest
 
 import numpy as np
 
@@ -19,14 +19,15 @@ from fcagraph.scaling.values import MARKS, TRUE, UNKNOWN, are_marks, fold, is_nu
 SAMPLE, TOP = 500, 20
 
 _COMMENT = re.compile(r"#|%|//|@[A-Z_]+(=|$)")
+_NUMBERED = re.compile(r"(\D*)(\d{1,6})\D?")
 _RULE = re.compile(r":?[-=+]{3,}:?|:-+:?|-+:|")
 _NOTE = re.compile(r": |^[#*]|(\S+ ){4}")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|all", re.IGNORECASE)
 _FRAME = re.compile(r"\+[-=+]+\+|\(\d+ rows?( affected)?\)|\d+ rows? in set\b.*")
 # SurveyMonkey writes one of these under a question that has one column.
 _ONE_ANSWER = {"Response", "Open-Ended Response"}
-_ORANGE_TYPES = {"d", "c", "s", "t", "discrete", "continuous", "string", "time", "text"}
-_ORANGE_FLAGS = {"", "c", "m", "i", "w", "class", "meta", "ignore", "weight"}
+_ORANGE_TYPES = {"d", "c", "s", "t", "discrete", "continuous", "string", "time", "text", "basket"}
+_ORANGE_FLAGS = {"c", "m", "i", "w", "class", "meta", "ignore", "weight"}
 
 
 class UnevenRowError(InputError):
@@ -131,6 +132,17 @@ def are_words(cells: Sequence[str]) -> bool:
     return not any((len(it) != 1 and fold(it) in MARKS) or is_number(it) for it in cells)
 
 
+def numbered_run(cells: Sequence[str]) -> range:
+    """The places of the longest run such as Item1, Item2 or 0, 1, 2, if it is most of the row."""
+    found = [_NUMBERED.fullmatch(cell) for cell in cells[:1000]]
+    # The cells of a run have the same text, and numbers that rise as their places do.
+    keys = [it and (it[1], int(it[2]) - place) for place, it in enumerate(found)]
+    runs = (list(some) for key, some in groupby(range(len(keys)), keys.__getitem__) if key)
+    run = max(runs, key=len, default=[])
+    long = 2 * len(run) > len(keys) and len(run) >= min(3, max(2, len(keys)))
+    return range(run[0], len(cells) if run[-1] == 999 else run[-1] + 1) if long else range(0)
+
+
 def title_rows(grid: Grid) -> int:
     """How many sparse rows stand above the header: titles, export details and column groups."""
     top = grid.part(0, SAMPLE)
@@ -161,6 +173,9 @@ def cut(grid: Grid, recipe: Recipe, report: Report) -> Table:
     if recipe.shape != "fimi" or recipe.header:
         grid = trimmed(grid, report, recipe.shape == "baskets" and bool(recipe.columns))
     if recipe.shape in LISTS:
+        start = title_rows(grid) if recipe.header and recipe.skip is None else 0
+        # A short first row may be a title only if numbered columns follow, as in Item1, Item2.
+        grid = _below(grid, start * bool(start and numbered_run(grid.texts(start))), report)
         names = grid.texts(0) if recipe.header else []
         body = grid.part(recipe.header and (recipe.header_rows or 1))
         width = min(int(body.used.max(initial=0)), MAX_COLUMNS)
@@ -237,12 +252,13 @@ def _export_rows(body: Grid) -> int:
     for rows, cells in enumerate((first, second), 1):
         if all(cell.startswith('{"ImportId"') for cell in cells):
             return rows
-    # In place of a type, Orange may list a column's values.
+    # In place of a type, Orange may list a column's values. Beside a flag, it may give settings.
     if not all(it in _ORANGE_TYPES or " " in it or not it for it in first):
         return 0
-    if _ORANGE_FLAGS.issuperset(second) and ("" in second or max(map(len, second)) > 1):
+    flags = {word for cell in second for word in cell.split() if "=" not in word}
+    if flags <= _ORANGE_FLAGS and ("" in second or max(map(len, second)) > 1):
         return 2
-    blank_flags = body.lines[1] == body.lines[0] + 2 and _ORANGE_TYPES.issuperset(first)
+    blank_flags = body.lines[1] == body.lines[0] + 2 and set(first) <= {"", *_ORANGE_TYPES}
     return int(blank_flags)
 
 
@@ -277,7 +293,7 @@ def _gives_units(row: list[str], rest: Grid) -> bool:
         is_number(b) for a, b in zip(row, rest.texts(0), strict=False) if a
     )
     worded = not any(is_number(word) or fold(word) in MARKS for word in words)
-    return set(row) == {"-"} or (worded and (repeated or bracketed or over_numbers))
+    return set(words) == {"-"} or (worded and (repeated or bracketed or over_numbers))
 
 
 def _without_repeats(body: Grid, names: list[str], report: Report) -> Grid:

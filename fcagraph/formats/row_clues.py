@@ -32,7 +32,7 @@ NUMBERED_COLUMNS: list[Clue[Sample]] = [
         "the rows fill numbered columns from the left",
         "id,Item1,Item2,Item3/1,a,b,/2,b,,/3,c,a,b",
         lambda it: it.series is not None and it.full < 1 and it.tidy > 0.5 and it.wanders,
-        _lists,
+        lambda it: _lists(it) if it.width == len(it.first) else _either(it),
     ),
     Clue(
         "numbered columns that are all full may be ranks",
@@ -168,14 +168,15 @@ HEADER_OF_LISTS: list[Clue[Sample]] = [
 
 
 def leading_columns(it: Sample, names: Sequence[str]) -> list[Choice]:
-    """What stands before the items of baskets: a name, or a date or a count to leave out."""
-    body, drop, named = it.body, list[str](), dict[str, str]()
+    """What stands beside the items of baskets: a name, or a date or a count to leave out."""
+    body, named = it.body, dict[str, str]()
+    drop = list(names[it.width :] if it.series else ())
     everywhere = np.bincount(body.cells, minlength=len(body.values))
     for place, name in enumerate(names[: min(4, it.width - 1)]):
         codes, kind = body.column(place), common_form(it.column(place))
         here = np.bincount(codes, minlength=len(body.values))
         # The header may say that this is no item. Or its values never come among the items.
-        declared = place < (it.series or 0) or (place == 0 and it.first[:1] == [""])
+        declared = place < (it.series or range(0)).start or (place == 0 and it.first[:1] == [""])
         apart = (everywhere[codes] == here[codes]).all()
         evident = declared or (apart and kind not in ("", it.item_form) and len(body) > 1)
         unique = here.max() == 1 and not named and kind != "moment"

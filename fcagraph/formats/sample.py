@@ -10,11 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from fcagraph.formats.grid import Grid
-from fcagraph.formats.outline import are_words, has_marks, usual_width
+from fcagraph.formats.outline import are_words, has_marks, numbered_run, usual_width
 from fcagraph.scaling.choice import list_separator
 from fcagraph.scaling.values import ABSENT, MARKS, UNKNOWN, fold, is_moment, is_number, split_cell
-
-_NUMBERED = re.compile(r"(\D*)(\d{1,6})\D?")
 
 
 @lru_cache(4096)
@@ -63,10 +61,10 @@ class Sample:
     @cached_property
     def rows(self) -> list[list[str]]:
         """The cells of those rows, without the NA that R pads them with."""
-        values = self.body.values
-        rows = [[values[it] for it in self.body.codes(row)[:200].tolist()] for row in self.picked]
+        values, stop = self.body.values, min(self.width, 200)
+        rows = [[values[it] for it in self.body.codes(row)[:stop].tolist()] for row in self.picked]
         for row in rows:
-            while len(row) > 1 and row[-1] in ABSENT:
+            while len(row) > 1 and (not row[-1] or row[-1] in ABSENT):
                 row.pop()
         return rows
 
@@ -82,7 +80,9 @@ class Sample:
 
     @cached_property
     def width(self) -> int:
-        return max(len(self.first), int(self.body.used.max(initial=0)))
+        """The longest row, or the end of the numbered columns if others follow them."""
+        widest = max(len(self.first), int(self.body.used.max(initial=0)))
+        return self.series.stop if self.series else widest
 
     @cached_property
     def regular(self) -> float:
@@ -167,19 +167,17 @@ class Sample:
         return form(self.first[0]) == common_form(self.column(0)) != ""
 
     @cached_property
-    def series(self) -> int | None:
-        """Where a run such as Item1, Item2, Item3 or 0, 1, 2 starts, if it ends the first row."""
-        found = [_NUMBERED.fullmatch(cell) for cell in self.first[:1000]]
-        start = len(found) - 1
-        while start > 0 and (a := found[start - 1]) and (b := found[start]):
-            if (a[1], int(a[2]) + 1) != (b[1], int(b[2])):
-                break
-            start -= 1
-        run = self.first[start:]
-        items = self.body.spaced and run[0].isdecimal() if run else True
-        recurs = _share(map(self.uses.get, run)) > 0.5 and (self.ragged or self.full == 1)
-        long = len(run) > max(start, 1 + bool(start)) and len(self.first) == self.width
-        return start if long and not items and not recurs else None
+    def series(self) -> range | None:
+        """The places of numbered columns, unless the first row may just be items that rise."""
+        run = numbered_run(self.first)
+        if not run or len(self.first) < self.body.used.max(initial=0):
+            return None
+        recurs = _share(self.uses.get(self.first[place]) for place in run) > 0.5
+        if not self.first[run.start].isdecimal():
+            return None if recurs else run
+        # pandas pads the rows under its header 0, 1, 2, whose numbers may come again as items.
+        padded = not self.ragged and (self.body.used < self.body.lengths).any()
+        return None if self.body.spaced or (recurs and not padded) else run
 
     def counts_rows(self, place: int) -> bool:
         cells = self.column(place)[:30]
@@ -204,7 +202,7 @@ class Sample:
     @cached_property
     def votes(self) -> Counter[str]:
         """For each column, whether its first cell is like the others or stands out as a header."""
-        votes, top = Counter[str](), self.body.part(0, 200_000 // self.width + 30)
+        votes, top = Counter[str](), self.body.part(0, 20_000 // self.width + 30)
         for place, cell in enumerate(self.first[:30]):
             cells, codes = self.column(place), top.column(place)
             kind, own = common_form(cells), form(cell[:100])

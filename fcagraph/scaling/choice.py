@@ -146,17 +146,20 @@ def are_codes(column: Values) -> bool:
 
 
 def may_be_codes(column: Values, notation: Notation) -> bool:
-    """Whether many numbers of one length may be postcodes as well as amounts.
+    """Whether many whole numbers may be ids or postcodes as well as amounts.
 
-    Unlike amounts, such codes lie close together, recur often, or come with a few odd cells.
+    Codes have one length and lie close, recur or come with odd cells. Or a few have a letter.
     """
     values = notation.known(column)
     digits = [value for value in values if value.isdecimal() and len(value) < 40]
-    if len(digits) <= max(MANY_VALUES, 0.8 * len(values)) or _equal_length(digits) < 5:
+    if len(digits) <= max(MANY_VALUES, 0.8 * len(values)):
         return False
-    odd = any(not cells.is_number(value) for value in values if not value.isdecimal())
-    close, recurring = int(max(digits)) < 1.3 * int(min(digits)), sum(column.counts()) / len(values)
-    return (odd or close or recurring > 1.5) and not are_codes(column)
+    odd = [value for value in values if not cells.is_number(value, True)]
+    close = int(max(digits)) < 1.3 * int(min(digits))
+    recurring = sum(column.counts()) > 1.5 * len(values)
+    likely = _equal_length(digits) >= (4 if odd else 5) and (odd or close or recurring)
+    lettered = any(re.fullmatch(r"[A-Za-z]{1,2}\d+|\d+-?[A-Za-z]", value) for value in odd)
+    return bool(likely or lettered) and not are_codes(column)
 
 
 class Separator(NamedTuple):

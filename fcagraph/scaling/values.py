@@ -66,6 +66,8 @@ def are_marks(values: Iterable[str]) -> bool:
 
 def plain_number(text: str, decimal: str, units: bool = False) -> str | None:
     """The number in `text` as Python writes numbers, if it is one under this decimal mark."""
+    if text.isdecimal() and "1" <= text[0] <= "9" and len(text) < 20:
+        return text
     pattern, table = _STYLES[decimal]
     text = text.strip(_UNITS) if units else text
     if not pattern.fullmatch(text):
