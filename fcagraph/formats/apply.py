@@ -127,11 +127,14 @@ def _baskets(table: Table, recipe: Recipe, report: Report) -> Record:
     if separator:
         check_limit(int(_part_counts(items, separator).sum()), MAX_CELLS, "crosses")
     names, lists = _parts(items, separator, recipe)
+    if all(name.removesuffix(".0").isdecimal() for name in names):
+        # pandas writes 5 as 5.0 in the columns that have a blank cell.
+        names = [name.removesuffix(".0") for name in names]
     places, crosses = items.spread(lists)
     rows = rows.take(places) if len(places) != len(rows) or separator else rows
     attributes = list(recipe.items) or names
     if not recipe.items and "".join(names).isdecimal():
-        attributes = sorted(names, key=lambda name: (len(name), name))
+        attributes = sorted(set(names), key=lambda name: (len(name), name))
     numbers = {name: number for number, name in enumerate(attributes)}
     numbers |= {str(number): number for number in range(len(recipe.items))}
     if odd := [number for number, name in enumerate(names) if name not in numbers]:

@@ -101,6 +101,8 @@ class Columns:
         distinct = size >= 0.95 * self.height
         alone = len(self.table.places) == len(self.of("marks")) + 1
         if kind in ("whole", "years"):
+            if first and size > max(MANY_VALUES, 0.9 * self.height) and _digits(column) > 4:
+                return True
             if not distinct or not first:
                 return distinct and self.height > 4 and are_codes(column)
             # Amounts may all differ too, but they come in no order and in many lengths.
@@ -201,9 +203,8 @@ class Columns:
             # Such numbers either count the objects from 1, or are long.
             counting = first and sum(str(n) in column.values for n in range(1, 6)) >= min(size, 4)
             scattered = many and (counting or _digits(column) > 3) and 2 * size <= self.height
-            return (grouped and (counting or _digits(column) > 2)) or (
-                scattered and (bare or first)
-            )
+            long = _digits(column) > 2 or (first and many and max(map(len, column.values)) > 2)
+            return (grouped and (counting or long)) or (scattered and (bare or first))
         if kind == "ids":
             return grouped or many or (first and bare)
         dated = bool(self.of("moments"))
@@ -245,6 +246,11 @@ class Columns:
         many = len(key[0].values) ** 2 >= self.height / 4 or len(key[0].values) > MANY_VALUES
         return len(key) == 1 and beside and early and ids and many
 
+    @property
+    def ticked_or_unknown(self) -> bool:
+        ticked = sum(len(it.values) <= 2 and "?" in it.values for it in self.others)
+        return ticked > max(1, len(self.others) / 2)
+
     @cached_property
     def doubtful_codes(self) -> list[str]:
         many = (column for column in self.others if len(column.values) > MANY_VALUES)
@@ -254,7 +260,8 @@ class Columns:
 
     @cached_property
     def doubtful_lists(self) -> dict[str, str]:
-        found = {column.name: list_separator(column.values) for column in self.others}
+        alone = len(self.others) == 1
+        found = {column.name: list_separator(column.values, alone) for column in self.others}
         return {name: it.mark for name, it in found.items() if it.mark and not it.sure}
 
 
@@ -283,6 +290,12 @@ WHAT_A_ROW_IS: list[Clue[Columns]] = [
     ),
 ]
 WHAT_A_COLUMN_IS: list[Clue[Columns]] = [
+    Clue(
+        "a ? beside one other value, in most columns, is no value",
+        "figs,oats,rye/t,?,t/?,t,?/t,t,?",
+        lambda it: it.notation.missing is None and it.ticked_or_unknown,
+        [{"missing": ["?"]}],
+    ),
     Clue(
         "numbers of one length may be codes",
         "name,zip/" + "/".join(f"p{n},{55001 + 37 * n}" for n in range(25)),

@@ -24,10 +24,10 @@ _HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _OWN = re.compile(rf'"?{re.escape(CORNER)}"?([,;\t|]|(?=[\r\n]|\Z))')
 _COMMENTS = re.compile(r"\A(?:(?:#|%|//|@[A-Z_]+\b)[^\r\n]*[\r\n]+)+")
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
-_LONG_SEPARATOR = re.compile(r"(?<![:|~^])[:|~^]{2,3}(?![:|~^])")
+_RARE_SEPARATOR = re.compile(r"(?<![:;|~^])(?:[:;|~^]{2,3}|[~^\x01])(?![:;|~^])")
 _SPACED_NUMBERS = re.compile(r" *(?:[-+.\d]+ +){2}[-+.\d]")
-# SPMF follows the items with their utilities, or ends each step of a sequence with -1.
-_UTILITIES = re.compile(r"(?m):[-\d.]+:[-\d. ]+(?=\r|$)")
+# SPMF follows the items with their utilities or support, or ends each step of a sequence with -1.
+_UTILITIES = re.compile(r"(?m)(:[-\d.]+:[-\d. ]+| #SUP: \d+ ?)(?=\r|$)")
 _SEQUENCE = re.compile(r" -[12]\b")
 
 
@@ -78,13 +78,13 @@ def _separator(text: str, lines: list[str], suffix: str, options: Options) -> st
     bare = _QUOTED.sub("q", sample).split("\n")
     marks = dict.fromkeys([*filter(str.strip, [earlier or ""]), *",;\t|"])
     everywhere = [mark for mark in marks if all(mark in line for line in bare)]
-    long = _LONG_SEPARATOR.search(bare[0])
-    if long and all(long[0] in line for line in bare):
+    rare = _RARE_SEPARATOR.search(bare[0])
+    if rare and all(rare[0] in line for line in bare):
         # Two bars are an empty cell if single bars separate other cells.
-        doubled = not long[0].strip("|") and "|" in sample.replace(long[0], "")
-        first = set(everywhere) <= {long[0], *long[0]} or bare[0][: long.start()].isdecimal()
-        if first and not doubled and (earlier in (None, long[0]) or earlier not in sample):
-            return str(long[0])
+        doubled = not rare[0].strip("|;") and rare[0][0] in sample.replace(rare[0], "")
+        first = set(everywhere) <= {rare[0], *rare[0]} or bare[0][: rare.start()].isdecimal()
+        if first and not doubled and (earlier in (None, rare[0]) or earlier not in sample):
+            return str(rare[0])
     if everywhere == [earlier]:
         return str(earlier)
     if all(map(_SPACED_NUMBERS.match, bare)) and len({len(it.split()) for it in bare}) == 1:

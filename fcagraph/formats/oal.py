@@ -7,6 +7,7 @@ from fcagraph.formats.cxt import numbered_lines
 from fcagraph.formats.delimited import sample_lines
 from fcagraph.formats.limits import MAX_CELLS, MAX_ROWS, check_limit
 from fcagraph.formats.record import Record, Report, at, from_lists
+from fcagraph.scaling.choice import list_separator
 from fcagraph.scaling.values import split_cell
 
 _LINE = re.compile(r'([^:,;\t|"]+):[^:]*')
@@ -32,7 +33,8 @@ def read_oal(text: str, delimiter: str | None, report: Report) -> Record:
                 f"Expected object:attribute;attribute. For another format, use {option('as_')}.",
             )
     if not delimiter:
-        delimiter = ";" if any(";" in cell for cell in cells) else ","
+        ids = list_separator([cell.strip() for cell in cells[:300]]).mark == " "
+        delimiter = ";" if any(";" in cell for cell in cells) else " " if ids else ","
         if not any(delimiter in it for it in cells) and any(" " in it.strip() for it in cells):
             advice = f"{option('as_', 'oal')} {option('delimiter', 'space')}"
             report.notice(f"If spaces part the attributes, use {advice}.")

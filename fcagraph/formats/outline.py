@@ -152,6 +152,8 @@ def title_rows(grid: Grid) -> int:
         filled = sum(map(bool, cells))
         if _recurs(top, row) if filled == 1 else is_number(cells[0]):
             return row
+        if not cells[0] and filled + 1 == len(cells) == width:
+            return row
         if filled <= max(2, width // 2) and len(cells) < width - 1:
             continue
         # A header that is one cell short looks the same, so the row below must be a header.
@@ -170,13 +172,14 @@ def title_rows(grid: Grid) -> int:
 
 def cut(grid: Grid, recipe: Recipe, report: Report) -> Table:
     """The rows of data that the recipe is for, with the names of their columns."""
-    if recipe.shape != "fimi" or recipe.header:
+    if recipe.shape != "fimi":
         grid = trimmed(grid, report, recipe.shape == "baskets" and bool(recipe.columns))
     if recipe.shape in LISTS:
-        start = title_rows(grid) if recipe.header and recipe.skip is None else 0
+        titled = recipe.header and recipe.skip is None and recipe.shape == "baskets"
+        start = title_rows(grid) if titled else 0
         # A short first row may be a title only if numbered columns follow, as in Item1, Item2.
         grid = _below(grid, start * bool(start and numbered_run(grid.texts(start))), report)
-        names = grid.texts(0) if recipe.header else []
+        names = grid.texts(0) if recipe.header and len(grid) else []
         body = grid.part(recipe.header and (recipe.header_rows or 1))
         width = min(int(body.used.max(initial=0)), MAX_COLUMNS)
         # A number in an option counts the columns from 1, whatever numbers the header holds.
@@ -231,7 +234,7 @@ def _header(grid: Grid, recipe: Recipe, report: Report) -> tuple[list[str], Grid
         alone = any(not it and f"column {n}" in recipe.columns for n, it in enumerate(names[1:], 2))
         if not (further or alone) and len(second) <= len(names) and _continues(names, second, rest):
             joined, further = [second], 1
-        if further := further or int(_gives_units(second, rest)):
+        if further := further or int(_explains(second, rest)):
             lines = some_names(list(map(str, body.lines[:further])))
             report.notice(
                 f"Took {'lines' if further > 1 else 'line'} {lines} as a part of the header."
@@ -282,18 +285,19 @@ def _continues(names: list[str], row: list[str], rest: Grid) -> bool:
     return plain and (chosen or are_marks(below))
 
 
-def _gives_units(row: list[str], rest: Grid) -> bool:
-    """Whether a row holds only units, or one word again and again, and none of these recur."""
-    words = list(filter(None, row))
-    if len(rest) < 2 or set(words) & {rest.values[code] for code in np.unique(rest.cells).tolist()}:
+def _explains(row: list[str], rest: Grid) -> bool:
+    """Whether a row gives units, questions or one word again and again, none of which recur."""
+    words, codes = list(filter(None, row)), np.unique(rest.cells).tolist()
+    if len(rest) < 2 or set(words) & {rest.values[code] for code in codes}:
         return False
+    if any(is_number(word) or fold(word) in MARKS | UNKNOWN for word in words):
+        return set(words) == {"-"}
     repeated = not row[0] and len(words) > 1 and len(set(words)) == 1
     bracketed = all(word[0] + word[-1] in ("()", "[]") for word in words)
-    over_numbers = not row[0] and all(
-        is_number(b) for a, b in zip(row, rest.texts(0), strict=False) if a
-    )
-    worded = not any(is_number(word) or fold(word) in MARKS for word in words)
-    return set(words) == {"-"} or (worded and (repeated or bracketed or over_numbers))
+    over_numbers = [is_number(b) for a, b in zip(row, rest.texts(0), strict=False) if a]
+    units = all(over_numbers) if not row[0] else len(rest) > 5 and sum(over_numbers) > len(row) / 2
+    questions = sum(word.count(" ") > 1 or word[-1] == "?" for word in words) > max(1, len(row) / 2)
+    return repeated or bracketed or units or (questions and 4 * len(codes) < len(rest.cells))
 
 
 def _without_repeats(body: Grid, names: list[str], report: Report) -> Grid:

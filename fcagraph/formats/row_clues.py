@@ -130,6 +130,7 @@ HEADER_OF_COLUMNS: list[Clue[Sample]] = [
         lambda it: not it.first[0] and not are_marks(it.first + it.column(0)),
         _YES,
     ),
+    Clue("each column repeats it or is blank", "a,b,c/a,,c/,b,/a,b,", lambda it: it.echoed, _YES),
     Clue("it counts columns or years", "at,2019,2020/a,7,9", lambda it: it.steps_evenly, _YES),
     Clue(
         "it is like the rest", "g,1,0/h,0,1", lambda it: it.votes["data"] > it.votes["header"], _NO
@@ -178,6 +179,7 @@ def leading_columns(it: Sample, names: Sequence[str]) -> list[Choice]:
         # The header may say that this is no item. Or its values never come among the items.
         declared = place < (it.series or range(0)).start or (place == 0 and it.first[:1] == [""])
         apart = (everywhere[codes] == here[codes]).all()
+        declared = declared and (apart or kind == "number")
         evident = declared or (apart and kind not in ("", it.item_form) and len(body) > 1)
         unique = here.max() == 1 and not named and kind != "moment"
         if it.counts_items(place):

@@ -225,6 +225,16 @@ class Sample:
         counts = {self.uses.get(cell, 0) for cell in self.first if cell}
         return counts.pop() if len(counts) == 1 < len(self.first) and are_words(self.first) else 0
 
+    @property
+    def echoed(self) -> bool:
+        """Whether a cross is written as its column's name, as some surveys do."""
+        crosses = [
+            it for row in self.rows[:30] for it in zip(self.first, row, strict=False) if it[1]
+        ]
+        sparse = 0 < len(crosses) < 0.8 * len(self.rows[:30]) * len(self.first)
+        named = len(set(self.first)) == len(self.first) and are_words(self.first)
+        return sparse and all(name == cell for name, cell in crosses) and named
+
     @cached_property
     def steps_evenly(self) -> bool:
         """Whether the first row alone ends in numbers such as 2019, 2020 or 0, 1, 2."""

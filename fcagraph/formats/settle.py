@@ -224,6 +224,7 @@ def _scales(
         settings.get("*"),
     )
     scales: dict[str, Scale] = {}
+    named = _id_column(table, options) is not None
     remarks, suited = defaultdict(list), False
     for name in wanted:
         column, setting = table.columns[name], settings.get(name)
@@ -240,12 +241,12 @@ def _scales(
                 earlier[name] if same else Nominal("word", split=splits.get(name, ";"), absent=True)
             )
         elif name in earlier and not (setting or for_all or options.as_ == "cross"):
-            scales[name] = choice.with_spellings(earlier[name], column)
+            scales[name] = choice.with_spellings(earlier[name], notation.known(column))
         elif setting or options.shape == "cross":
             scales[name] = choice.named_scale(column, setting or "boolean", notation)
             remarks[_lone_threshold(setting or "")].append(name)
         else:
-            scale = choice.default_scale(column, notation)
+            scale = choice.default_scale(column, notation, named)
             scale = scale or (
                 choice.named_scale(column, "nominal", notation) if options.columns else None
             )

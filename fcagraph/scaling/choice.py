@@ -40,8 +40,11 @@ MANY_VALUES = 20
 _LABELS = 6
 
 
-def default_scale(column: Values, notation: Notation) -> Scale | None:
-    """The scale that docs/scaling.md gives such a column. None leaves the column out."""
+def default_scale(column: Values, notation: Notation, named: bool) -> Scale | None:
+    """The scale that docs/scaling.md gives such a column. None leaves the column out.
+
+    `named` is whether another column names the objects.
+    """
     values = notation.known(column)
     if column.levels:
         return named_scale(column, "ordinal", notation)
@@ -60,7 +63,7 @@ def default_scale(column: Values, notation: Notation) -> Scale | None:
     if len(values) >= _LABELS:
         counts = column.counts()
         filled = sum(count for value, count in zip(column.values, counts, strict=True) if value)
-        labels = len(values) == sum(counts) and not _order_type(values[:200], notation)
+        labels = named and len(values) == sum(counts) and not _order_type(values[:200], notation)
         if labels or (len(values) > MANY_VALUES and 2 * len(values) > filled):
             return None
     return _nominal(column, notation)
@@ -120,11 +123,11 @@ def suits(column: Values, setting: str, notation: Notation) -> bool:
     return set(map(str.casefold, values)) <= set(map(str.casefold, levels))
 
 
-def with_spellings(scale: Scale, column: Values) -> Scale:
+def with_spellings(scale: Scale, values: list[str]) -> Scale:
     """A nominal scale of marks keeps the spellings of the first yes and no that it meets."""
     if not isinstance(scale, Nominal) or scale.type != "mark":
         return scale
-    seen = sorted(set(map(cells.fold, column.values)), key=lambda it: (len(it), it))
+    seen = sorted(set(map(cells.fold, values)), key=lambda it: (len(it), it))
     yes, no = (next((it for it in seen if it in side), None) for side in (cells.TRUE, cells.FALSE))
     return replace(scale, yes=scale.yes or yes, no=scale.no or no)
 
@@ -169,14 +172,18 @@ class Separator(NamedTuple):
     sure: bool = False
 
 
-def list_separator(values: Sequence[str]) -> Separator:
-    """Distinct cells are lists if the parts of one recur in others."""
+def list_separator(values: Sequence[str], words: bool = False) -> Separator:
+    """Distinct cells are lists if the parts of one recur in others.
+
+    Spaces may separate ids, and other words only if `words` allows it.
+    """
     values = [value[:2000] for value in values[:300] if value and value not in cells.ABSENT]
     if values and all(value[0] + value[-1] in ("[]", "{}") for value in values):
         return Separator() if ":" in "".join(values) else Separator(cells.BRACKETS, True)
     text = "\n".join(values)
     for mark in ";|, ":
-        if mark not in text or (mark == " " and not re.fullmatch(r"([A-Za-z]?\d+\s*)++", text)):
+        prose = mark == " " and not re.fullmatch(r"([A-Za-z]?\d+\s*)++", text)
+        if mark not in text or (prose and not (words and len(values) > MANY_VALUES)):
             continue
         # A comma between digits belongs to a number, as in 1,5 or $50,000.
         if mark == "," and (re.search(r"\d,\d{3}\b", text) or all(map(cells.is_number, values))):
@@ -192,9 +199,14 @@ def list_separator(values: Sequence[str]) -> Separator:
             return Separator(mark, True)
         # Commas also stand in names, places and answers, whose parts keep their positions.
         places = {(part, place) for parts in lists for place, part in enumerate(parts)}
-        if shared >= 0.4 and len(places) >= 1.2 * len(uses):
-            return Separator(mark, True)
-        if max(sizes) > 2 and len(sizes) > 1 and len(text.split()) <= 3 * uses.total():
+        if shared >= (0.9 if prose else 0.4) and len(places) >= 1.2 * len(uses):
+            return Separator(mark, not prose)
+        if (
+            not prose
+            and max(sizes) > 2
+            and len(sizes) > 1
+            and len(text.split()) <= 3 * uses.total()
+        ):
             return Separator(mark)
     return Separator()
 
@@ -219,7 +231,7 @@ def _boolean(values: list[str]) -> Boolean:
 def _nominal(column: Values, notation: Notation) -> Scale:
     values = notation.known(column)
     if values and cells.are_marks(values):
-        return with_spellings(Nominal("mark"), column)
+        return with_spellings(Nominal("mark"), values)
     if labels := scales.number_labels(values, notation):
         # 1.1 and 1.10 in one column are versions or sections, and must stay apart.
         fractions = [label for label in labels.values() if "." in label]

@@ -201,6 +201,35 @@ SURE = {
         ),
         BOUGHT,
     ),
+    "named crosses.csv": (
+        text(([it * cell for it, cell in zip(GOODS, row, strict=True)] for row in MATRIX), GOODS),
+        BOUGHT,
+    ),
+    "supermarket.csv": (text((["?t"[cell] for cell in row] for row in MATRIX), GOODS), BOUGHT),
+    "unnamed.csv": (
+        text(map(padded, BASKETS), ["Items", *(f"Unnamed: {n}" for n in range(1, 7))]),
+        BOUGHT,
+    ),
+    "floats.csv": (
+        text((padded([it[0], *map(float, it[1:])]) for it in NUMBERS), range(7)),
+        BOUGHT,
+    ),
+    "colons.txt": (joined([f"u{n}:", *it] for n, it in enumerate(NUMBERS)), BOUGHT),
+    "tildes.txt": (joined([["a", "b", "c"], *PLAIN], "~"), THREE),
+    "questions.csv": (
+        text([["Which colour?", "What size?", "Its shape?"], *PLAIN], ["Q1", "Q2", "Q3"]),
+        THREE,
+    ),
+    "ids that repeat.data": (
+        text([61000 + 9001 * min(n, 140), *row] for n, row in enumerate(PLAIN)),
+        THREE,
+    ),
+    "trial.csv": (
+        text(
+            table(serial, lambda n: n // 75 + 1, spread(5, 90), [0, 1]), ["", "arm", "days", "ill"]
+        ),
+        (150, 7, None),
+    ),
     "plain.csv": (text(PLAIN, ["colour", "size", "shape"]), THREE),
     "sorted.csv": (text(sorted(PLAIN), ["colour", "size", "shape"]), THREE),
     "plain.data": (text(PLAIN), THREE),
@@ -449,6 +478,17 @@ DOUBTFUL = {
             ["who", "post", "a", "b", "c"],
         ),
         THREE,
+    ),
+    "total last.csv": (
+        text(each(lambda n, it: [n, *padded(it), n / 4]), ["id", *ITEMS, "Sum"]),
+        BOUGHT,
+    ),
+    "tags.csv": (
+        text(
+            each(lambda n, it: [name(n), " ".join(it).replace("d ", "d-").replace("h ", "h-")]),
+            ["doc", "tags"],
+        ),
+        BOUGHT,
     ),
     "bundles.csv": (
         text(table(name, ["read, list", "read, list, edit", "pay, refund"]), ["who", "may"]),
