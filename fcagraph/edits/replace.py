@@ -1,7 +1,7 @@
 """What a load makes of its source, and what it keeps of a lattice that it replaces."""
 
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from fcagraph.edits.history import Entry, Head, Marks
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.entry import read_file
+from fcagraph.formats.options import Options
 from fcagraph.formats.recipe import Recipe
 from fcagraph.formats.source import Readable, open_source, source_name
 from fcagraph.lattice.definition import Definition
@@ -89,13 +90,9 @@ def _read(
         misfit = str(error)
     loaded = attempt()
     if exposed := _exposed(loaded, earlier, options):
-        loaded = attempt(drop=[*_listed(options.get("drop")), *exposed])
+        loaded = attempt(drop=[*Options.of(options).drop, *exposed])
     log.info("%s", misfit)
     return loaded, False
-
-
-def _listed(option: str | Iterable[str] | None) -> list[str]:
-    return [option] if isinstance(option, str) else list(map(str, option or ()))
 
 
 def _exposed(new: Dataset, earlier: Recipe, options: Mapping[str, Any]) -> list[str]:
@@ -107,9 +104,10 @@ def _exposed(new: Dataset, earlier: Recipe, options: Mapping[str, Any]) -> list[
     if new.settings:
         return []  # A backup is restored as it is.
     unwanted = set(map(str.casefold, earlier.unread))
-    for key in ("columns", "scale", "split", "id_column", "object", "attribute"):
-        for entry in _listed(options.get(key)):
-            unwanted -= {entry.partition("=")[0].casefold(), *entry.casefold().split(",")}
+    given = Options.of(options)
+    named = (*given.columns, *given.scale, *given.split, *given.object, *given.attribute)
+    for entry in map(str.casefold, (*named, given.id_column or "")):
+        unwanted -= {entry.partition("=")[0], *entry.split(",")}
     recipe = new.provenance.recipe
     stored = [*(recipe.scales or new.context.attributes), recipe.id_column or ""]
     return [name for name in stored if name.casefold() in unwanted]
@@ -118,11 +116,8 @@ def _exposed(new: Dataset, earlier: Recipe, options: Mapping[str, Any]) -> list[
 def _fits(dataset: Dataset, earlier: Definition) -> bool:
     """Whether this is another version of the same data: with its columns, or most attributes."""
     recipe, new, old = earlier.provenance.recipe, dataset.context, earlier.context
-    if (
-        recipe.header
-        and recipe.scales
-        and set(recipe.scales) <= set(dataset.provenance.recipe.scales)
-    ):
+    scaled = dataset.provenance.recipe.scales
+    if recipe.header and recipe.scales and recipe.scales.keys() <= scaled.keys():
         return True
     shared = len(new.attribute_numbers.keys() & old.attributes)
     return 2 * shared >= min(len(new.attributes), len(old.attributes))

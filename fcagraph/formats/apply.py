@@ -98,8 +98,6 @@ def _parts(
 ) -> tuple[list[str], list[list[int]]]:
     """The distinct parts of a column's cells, and the numbers of each value's parts."""
     missing, numbers = Notation(recipe.missing).blank, dict[str, int]()
-    if not separator and missing.isdisjoint(map(str.lower, column.values)):
-        return list(column.values), [[number] for number in range(len(column.values))]
     lists = [
         [
             numbers.setdefault(it, len(numbers))
@@ -123,18 +121,19 @@ def _baskets(table: Table, recipe: Recipe, report: Report) -> Record:
         rows, cells = rows[read], cells[read]
     # All the items are taken as one long column, so that each distinct one is looked at once.
     items = Column.of("", cells, replace(body, unknown={}))
-    separator = next(iter(recipe.split.values()), None)
-    if separator:
+    if separator := next(iter(recipe.split.values()), None):
         check_limit(int(_part_counts(items, separator).sum()), MAX_CELLS, "crosses")
-    names, lists = _parts(items, separator, recipe)
-    if all(name.removesuffix(".0").isdecimal() for name in names):
+    names, crosses = items.values, items.codes
+    if separator or recipe.missing or "" in names:
+        names, lists = _parts(items, separator, recipe)
+        places, crosses = items.spread(lists)
+        rows = rows.take(places)
+    if ".0" in (text := "".join(names)) and text.replace(".0", "").isdecimal():
         # pandas writes 5 as 5.0 in the columns that have a blank cell.
         names = [name.removesuffix(".0") for name in names]
-    places, crosses = items.spread(lists)
-    rows = rows.take(places) if len(places) != len(rows) or separator else rows
     attributes = list(recipe.items) or names
     if not recipe.items and "".join(names).isdecimal():
-        attributes = sorted(set(names), key=lambda name: (len(name), name))
+        attributes = sorted(sorted(set(names)), key=len)
     numbers = {name: number for number, name in enumerate(attributes)}
     numbers |= {str(number): number for number in range(len(recipe.items))}
     if odd := [number for number, name in enumerate(names) if name not in numbers]:

@@ -60,10 +60,11 @@ def _spelt(choice: Choice) -> str:
     return either(" ", ", ").join(option(name, value) for name, value in choice.items())
 
 
-def tried_hints(attempt: Callable[[Choice], Record]) -> str:
+def tried_hints(attempt: Callable[[Choice], Record], lists: bool) -> str:
     """The shapes in which a table with uneven rows can be read after all."""
     hints = ""
-    for shape, meaning in ("table", "absent cells are missing"), ("baskets", "each row is a list"):
+    meanings = [("table", "absent cells are missing"), ("baskets", "each row is a list")]
+    for shape, meaning in meanings[: 1 + lists]:
         with suppress(InputError):
             objects = counted(len(attempt({"as_": shape}).objects), "object")
             hints += f" With {option('as_', shape)}, {meaning}, which gives {objects}."

@@ -42,9 +42,9 @@ def _grouped(*key: Column) -> bool:
 
 
 def _digits(column: Column) -> int:
-    """The length of the column's shortest whole number."""
-    whole = (value.removesuffix(".0") for value in column.values)
-    return min((len(value) for value in whole if value.isdecimal()), default=0)
+    """The length of the shortest of the column's first whole numbers."""
+    whole = (value.removesuffix(".0") for value in column.values[:1000])
+    return min(map(len, filter(str.isdecimal, whole)), default=0)
 
 
 @dataclass

@@ -54,7 +54,7 @@ def read_cells(text: str, suffix: str, options: Options) -> tuple[Grid, str]:
         delimiter = _separator(text, lines, suffix, options)
         delimiter = " " if items and delimiter == "\t" else delimiter
     spaced, quote = delimiter == " ", options.quote or options.like.quote
-    if spaced and lines and all(map(_UTILITIES.search, lines[:-1] or lines)):
+    if spaced and lines and all(map(_UTILITIES.search, lines[:3])):
         text = _UTILITIES.sub("", text)
     elif spaced and lines and all(line.rstrip().endswith(" -1 -2") for line in lines[:3]):
         text = _SEQUENCE.sub("", text)
@@ -74,7 +74,8 @@ def read_cells(text: str, suffix: str, options: Options) -> tuple[Grid, str]:
 
 def _separator(text: str, lines: list[str], suffix: str, options: Options) -> str:
     """Of the separators that stand outside of quotes, CleverCSV picks the one that fits best."""
-    sample, earlier = "\n".join(lines)[:8000].replace("\0", ""), options.like.delimiter
+    few = lines[: 8000 // max(map(len, lines), default=1)]
+    sample, earlier = "\n".join(few).replace("\0", ""), options.like.delimiter
     bare = _QUOTED.sub("q", sample).split("\n")
     marks = dict.fromkeys([*filter(str.strip, [earlier or ""]), *",;\t|"])
     everywhere = [mark for mark in marks if all(mark in line for line in bare)]
@@ -109,13 +110,13 @@ def _separator(text: str, lines: list[str], suffix: str, options: Options) -> st
 def _dialect(text: str, delimiter: str, quote: str | None) -> SimpleDialect:
     """Standard quoting, unless the text has something that standard CSV cannot have."""
     mark, escape = re.escape(delimiter), ""
+    opening, plain = rf'"(?<![^{mark}\r\n]")', rf'[^"{mark}\r\n]'
     if '"' in text:
-        if re.search(rf'\\"[^"{mark}\r\n]', text):
+        if re.search(rf'\\"{plain}', text):
             escape = "\\" * (delimiter != "\\")
-        elif not quote and re.search(
-            rf'"(?<![^{mark}\r\n]")[^"{mark}\r\n]+" *+[^"{mark}\r\n]', text
-        ):
-            quote = "none" if delimiter != " " else None
+        elif not quote and delimiter != " " and re.search(rf'{opening}{plain}+" *+{plain}', text):
+            # A cell such as `"Big" saw` is text, unless other cells are properly quoted.
+            quote = None if re.search(rf'{opening}[^"]*"({mark}|\r|\n|$)', text) else "none"
     elif not quote and "'" in text[:1000] and delimiter != "'":
         wrapped = re.compile(rf"(^|{mark}) *'[^']*' *({mark}|$)")
         quote = "'" if all(map(wrapped.search, sample_lines(text)[1:] or [""])) else None
@@ -155,11 +156,15 @@ def _read_csv(text: str, dialect: SimpleDialect, padded: bool) -> Grid:
                 yield line, row
                 line = reader.line_num + 1
         except csv.Error as error:
-            raise at(
-                line,
-                f"A quote is unclosed or misplaced, or a cell is too long ({error}). Mend it, or "
-                f"use {option('quote', 'none')} if quotes are only text.",
-            ) from None
+            problem = f"A quote is unclosed or misplaced, or a cell is too long ({error})."
+            if (
+                "limit" not in str(error)
+                and len({it.count(delimiter) for it in each_line(text) if it}) == 1
+            ):
+                problem += (
+                    f" With {option('quote', 'none')}, quotes are text and the rows are even."
+                )
+            raise at(line, problem) from None
 
     return Grid.of(rows())
 

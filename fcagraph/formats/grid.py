@@ -16,7 +16,7 @@ from fcagraph.core.names import clean
 from fcagraph.core.quoting import listed
 from fcagraph.core.wording import option
 from fcagraph.errors import InputError
-from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit
+from fcagraph.formats.limits import MAX_CELLS, MAX_COLUMNS, check_limit
 from fcagraph.formats.record import Numbers, Report, at
 
 # The top-left cell of our own cross tables. Under it nothing is guessed and names are exact.
@@ -81,19 +81,18 @@ class Grid:
 
     @classmethod
     def of(cls, rows: Iterable[tuple[int, Sequence[str]]]) -> Self:
-        """Take each row with its line number. Rows are not kept, so they may be streamed."""
+        """Take each row with its line number. Rows are not kept, so they may be streamed.
+
+        The caller has checked that the rows and cells are within the limits.
+        """
         codes = defaultdict(count(1).__next__, {"": 0})
         lengths, lines = array("q"), array("q")
 
         def measured() -> Iterator[Sequence[str]]:
-            size = 0
+            add_length, add_line = lengths.append, lines.append
             for line, row in rows:
-                lengths.append(len(row))
-                lines.append(line)
-                size += len(row)
-                if size > MAX_CELLS or line > MAX_ROWS:
-                    check_limit(size, MAX_CELLS, "cells")
-                    check_limit(line, MAX_ROWS, "rows")
+                add_length(len(row))
+                add_line(line)
                 yield row
 
         cells = np.fromiter(map(codes.__getitem__, chain.from_iterable(measured())), np.int32)

@@ -14,6 +14,7 @@ from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.apply import apply
 from fcagraph.formats.candidates import choose, tried_hints
+from fcagraph.formats.clues import Choice
 from fcagraph.formats.cxt import is_cxt, read_cxt
 from fcagraph.formats.delimited import SEPARATORS, read_cells
 from fcagraph.formats.grid import Grid, Table
@@ -69,8 +70,10 @@ def read(readable: Readable, options: Options) -> tuple[Record, Report]:
 def _form(text: str, suffix: str, options: Options) -> str | None:
     """The format of a file that declares its own names, or None for one of cells."""
     found = next((form for form, start in _STARTS.items() if start.match(text[:100_000])), None)
+    if options.as_ in GRID_SHAPES:
+        return found if found == "arff" else None
     if options.as_:
-        return options.as_ if options.as_ not in GRID_SHAPES else found if found == "arff" else None
+        return options.as_
     if found := "cxt" if is_cxt(text) else found or (suffix[1:] if suffix in _SUFFIXES else None):
         return found
     tabular = options.shape or options.delimiter or suffix in (".csv", ".tsv", ".dat")
@@ -122,6 +125,7 @@ def _read_text(
     items = _items(source.path, options, report) if grid.spaced else ()
     options = options.given({"as_": "fimi"}) if items and not options.shape else options
     names = dict(_ITEM_NAME.findall(text)) if "@ITEM=" in text else {}
+    # The names of the items come with the file, and add to those that an earlier one gave.
     like = options.like
     like = msgspec.structs.replace(
         like, items=items or like.items, item_names=like.item_names | names
@@ -154,8 +158,13 @@ def _read_grid(grid: Grid, options: Options, report: Report) -> tuple[Record, Re
     try:
         record, report = read_table(grid, options, report)
     except UnevenRowError as error:
-        hints = tried_hints(lambda more: read_table(grid, options.given(more), Report())[0])
-        raise InputError(f"{error}{'' if options.as_ else hints}") from None
+        if options.as_:
+            raise
+
+        def attempt(more: Choice) -> Record:
+            return read_table(grid, options.given(more), Report())[0]
+
+        raise InputError(f"{error}{tried_hints(attempt, lists=not options.shape)}") from None
     # With no name to show for itself, an object without attributes looks like an empty row.
     recipe, filled = record.provenance.recipe, np.flatnonzero(grid.used)
     if recipe.scales and not recipe.id_column:
@@ -183,11 +192,9 @@ def read_table(
         if recipe.shape not in LISTS:
             return record
         # The entries that named columns are settled, and those that are left name items.
-        new = (
-            tuple(n for n in recipe.drop if n not in options.like.drop),
-            recipe.keep * bool(options.columns),
-        )
-        return _select(record, replace(options, drop=new[0], columns=new[1]), it.report)
+        drop = tuple(name for name in recipe.drop if name not in options.like.drop)
+        items = replace(options, drop=drop, columns=recipe.keep if options.columns else ())
+        return _select(record, items, it.report)
 
     return choose(guess(source, options, report, frame), attempt)
 

@@ -31,7 +31,10 @@ def form(cell: str) -> str:
 
 def common_form(cells: Iterable[str]) -> str:
     """The form that nearly all of these cells have, if there is one."""
-    forms = Counter(form(cell[:100]) for cell in cells if cell and cell.lower() not in UNKNOWN)
+    forms = Counter[str]()
+    for cell, count in Counter(cells).items():
+        if cell and cell.lower() not in UNKNOWN:
+            forms[form(cell[:100])] += count
     return next((it for it, count in forms.items() if count >= 0.9 * forms.total()), "")
 
 

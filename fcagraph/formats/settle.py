@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from fcagraph.core.names import clean
 from fcagraph.core.quoting import listed, quoted
 from fcagraph.core.text import counted
 from fcagraph.core.wording import option
@@ -21,9 +22,12 @@ from fcagraph.scaling.values import ABSENT, MARKS, UNKNOWN, fold
 
 def settle(table: Table, options: Options, report: Report) -> Recipe:
     recipe = options.draft
+    present = set(map(str.lower, table.body.values if options.missing else ()))
+    if idle := [it for it in options.missing or () if clean(it).lower() not in present]:
+        report.notice(f"No whole cell holds {listed(idle)}, which {option('missing')} names.")
     if recipe.shape in LISTS:
         return _baskets(table, options, recipe)
-    recipe = replace(recipe, header=table.header, columns=tuple(table.names))
+    recipe = replace(recipe, header=table.header, columns=tuple(table.names), item_names={})
     if recipe.shape == "pairs":
         return _pairs(table, options, recipe)
     return _table(table, options, recipe, report)
@@ -131,6 +135,7 @@ def _baskets(table: Table, options: Options, recipe: Recipe) -> Recipe:
     dropped += [name for name in names if wanted and name not in (*wanted, id_column)]
     left_out = tuple(dict.fromkeys([*recipe.left_out, *dropped]))
     split = dict(_split_setting(entry, names) for entry in options.split)
+    usual = next((it for it in ";|," if split and any(it in cell for cell in body.values)), ";")
     recipe = replace(
         recipe,
         id_column=id_column,
@@ -138,7 +143,7 @@ def _baskets(table: Table, options: Options, recipe: Recipe) -> Recipe:
         left_out=left_out,
         items=options.like.items,
         item_names=options.like.item_names,
-        split=recipe.split | {name: mark or ";" for name, mark in split.items()},
+        split=recipe.split | {name: mark or usual for name, mark in split.items()},
         keep=tuple(keep) or recipe.keep,
         drop=tuple(dict.fromkeys([*recipe.drop, *drop])),
     )

@@ -5,6 +5,7 @@ import re
 import arff  # type: ignore[import-untyped]
 
 from fcagraph.core.names import clean
+from fcagraph.errors import InputError
 from fcagraph.formats.frames import check_shape
 from fcagraph.formats.grid import Grid, Table, cell_text
 from fcagraph.formats.options import Options
@@ -36,9 +37,10 @@ def arff_table(text: str, options: Options, report: Report) -> Table:
         names = [clean(name) for name, _ in file["attributes"]]
         check_shape(count_lines(text) - line, len(names))
         grid = Grid.of((line, list(map(cell_text, row))) for row in file["data"])
+    except InputError:
+        raise
     except (arff.ArffException, ValueError, TypeError, IndexError) as error:
-        if type(error).__module__.startswith("fcagraph"):
-            raise
+        # The library says what is wrong by the name of its error, such as BadNominalValue.
         cause = re.sub(r"(?<=.)([A-Z])", r" \1", type(error).__name__).lower()
         raise at(line, f"The ARFF is malformed ({cause}).") from None
     report.details.append("ARFF")

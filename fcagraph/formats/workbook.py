@@ -23,7 +23,7 @@ from fcagraph.core.text import guard_formula, unguard_formula
 from fcagraph.core.wording import option
 from fcagraph.errors import InputError
 from fcagraph.formats.grid import CORNER, Grid, Unknown, cell_text
-from fcagraph.formats.limits import MAX_SHEET_CELLS, check_limit
+from fcagraph.formats.limits import MAX_ROWS, MAX_SHEET_CELLS, check_limit
 from fcagraph.formats.options import Options, find_column
 from fcagraph.formats.record import Report
 from fcagraph.formats.survey import Place, survey_workbook
@@ -97,6 +97,7 @@ def _grid(sheet: CalamineSheet, uncomputed: list[Place], options: Options) -> Gr
                             f"Mend it, use {option('missing', cell.value)} for no cross"
                         )
                         mark(row, column, cell.value, problem)
+    check_limit(top + len(rows), MAX_ROWS, "rows")
     _fill_merged(rows, sheet, top, left)
     texts = ([cell if type(cell) is str else cell_text(cell) for cell in row] for row in rows)
     return replace(Grid.of(enumerate(texts, top + 1)), unknown=unknown)

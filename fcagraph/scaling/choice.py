@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -138,14 +138,14 @@ def are_codes(column: Values) -> bool:
     That is so if one has a leading zero, if they count the rows, or if they are all equally long
     and too long for an everyday amount.
     """
-    digits = [value for value in column.values if value.isdecimal() and len(value) < 40]
+    digits = list(filter(str.isdecimal, column.values))
     if 2 * len(digits) <= len(column.values):
         return False
-    if any(value[0] == "0" != value for value in digits):
+    if min(set(digits) - {"0"}, default="1") < "1" or _equal_length(digits) >= 8:
         return True
-    numbers = list(map(int, digits))
-    counting = max(column.counts()) == 1 and max(numbers) - min(numbers) == len(numbers) - 1
-    return (counting and min(numbers) > 0) or _equal_length(digits) >= 8
+    # Numbers that count the rows are all different, and leave no gap.
+    numbers = [int(value[:20]) for value in digits] if max(column.counts()) == 1 else [0]
+    return min(numbers) > 0 and max(numbers) - min(numbers) == len(numbers) - 1
 
 
 def may_be_codes(column: Values, notation: Notation) -> bool:
@@ -154,11 +154,11 @@ def may_be_codes(column: Values, notation: Notation) -> bool:
     Codes have one length and lie close, recur or come with odd cells. Or a few have a letter.
     """
     values = notation.known(column)
-    digits = [value for value in values if value.isdecimal() and len(value) < 40]
+    digits = list(filter(str.isdecimal, values))
     if len(digits) <= max(MANY_VALUES, 0.8 * len(values)):
         return False
-    odd = [value for value in values if not cells.is_number(value, True)]
-    close = int(max(digits)) < 1.3 * int(min(digits))
+    odd = [it for it in filterfalse(str.isdecimal, values) if not cells.is_number(it, True)]
+    close = int(max(digits)[:9]) < 1.3 * int(min(digits)[:9])
     recurring = sum(column.counts()) > 1.5 * len(values)
     likely = _equal_length(digits) >= (4 if odd else 5) and (odd or close or recurring)
     lettered = any(re.fullmatch(r"[A-Za-z]{1,2}\d+|\d+-?[A-Za-z]", value) for value in odd)
@@ -213,8 +213,8 @@ def list_separator(values: Sequence[str], words: bool = False) -> Separator:
 
 def _equal_length(digits: list[str]) -> int:
     """The length of these numbers if they all have one, and are not round as amounts are."""
-    rounded = 2 * sum(value.endswith("0") for value in digits) > len(digits)
-    return 0 if rounded or len(set(map(len, digits))) > 1 else len(digits[0])
+    alike = len(set(map(len, digits))) == 1
+    return len(digits[0]) if alike and 2 * sum(it[-1] == "0" for it in digits) <= len(digits) else 0
 
 
 def _holds_marks(column: Values, notation: Notation) -> bool:

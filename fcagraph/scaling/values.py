@@ -19,6 +19,7 @@ ABSENT = frozenset(["NA", "<NA>", "NaN", "nan", "NULL", "\\N", "Not selected", "
 # As a separator, this stands for lists in brackets, such as ['a', 'b'] or {a,b}.
 BRACKETS = "[]"
 
+_WHOLE = re.compile(r"0|[1-9][0-9]{0,19}")
 _BIT = re.compile(r"([01])(?!,000\Z)(?:[.,]0+)?(?:[eE][+-]?0+)?")
 # A leading zero makes a code, such as 007, and not a number.
 _NUMBER = (
@@ -66,7 +67,7 @@ def are_marks(values: Iterable[str]) -> bool:
 
 def plain_number(text: str, decimal: str, units: bool = False) -> str | None:
     """The number in `text` as Python writes numbers, if it is one under this decimal mark."""
-    if text.isdecimal() and "1" <= text[0] <= "9" and len(text) < 20:
+    if _WHOLE.fullmatch(text):
         return text
     pattern, table = _STYLES[decimal]
     text = text.strip(_UNITS) if units else text
@@ -81,6 +82,8 @@ def is_number(text: str, units: bool = False) -> bool:
 
 def decimal_marks(values: Collection[str], units: bool = False) -> list[str]:
     """The decimal marks under which all these are numbers: both only if the meanings differ."""
+    if all(map(_WHOLE.fullmatch, values)):
+        return ["."]
     if not any("," in value or "." in value for value in values):
         return ["."] if all(plain_number(value, ".", units) for value in values) else []
     return [mark for mark in _STYLES if all(plain_number(value, mark, units) for value in values)]

@@ -95,6 +95,7 @@ def test_blank_and_repeated_names_in_cxt():
         (FORMS["json"].replace('"version": 1', '"version": 2'), "Upgrade"),
         (FORMS["json"].replace('"reading": {}', '"reading": {"scales": {"a": 1}}'), "scales"),
         ('{"\\ud800": ["a"]}', "not valid Unicode"),
+        ("@relation r\n@attribute a {p}\n@data\np\nq\n", "line 5.*bad nominal value"),
         (b"PK\x03\x04 and no more", "not a readable .xlsx"),
     ],
     ids=lambda value: str(value)[:20],

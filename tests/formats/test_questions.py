@@ -153,6 +153,17 @@ def test_baskets_in_python():
     assert Context.from_frame(listed).attributes == ("goods=a", "goods=b", "goods=c")
 
 
+def test_quotes_stay_quotes_where_other_cells_need_them():
+    text = 'name,tool\n"al","saw"\nbo,"Big" saw\n'
+    with pytest.raises(InputError, match=r"line 3: A quote.*--quote none"):
+        read(text)
+    assert read(text, quote="none").objects == ('"al"', "bo")
+
+
+def test_a_spelling_of_missing_that_never_occurs_is_announced():
+    assert "No whole cell holds 'n.a.'" in read("name,a\ng,X\nh,\n", missing="n.a.").notices[0]
+
+
 def test_a_question_mark_among_marks_is_announced():
     assert "? or NA gives no cross" in read("name,a\ng,X\nh,?\ni,\n").notices[0]
 
