@@ -1,71 +1,114 @@
-"""Plant 200 roles in the noisy permissions of 20,000 users, and see how many `cover` finds.
+"""Mine the public role mining sets, find stray grants planted in one, and mine a large context.
 
-    python benchmarks/roles.py [--seed N]
+    python benchmarks/roles.py [SET...]
 
-A role has 5 to 25 of 2,000 permissions, drawn at random, so roles overlap. A user has 1 to 4 roles,
-and the role of rank r is drawn in proportion to 1/r: the rarest have about 40 users. Then each user
-gains stray permissions and loses a share of the proper ones.
-
-A role is found if a factor has exactly its permissions, and nearly found at a Jaccard index of 0.8.
-A factor is an exact concept, so users who lost one of a role's permissions need further factors,
-which push the rare roles down the list.
+FCAGRAPH_ROLE_DATA names a folder with the HP Labs sets and those of RMPlib. A run that is proven
+ends there. The time to its best result is that of the shortest run that finds as few roles, when
+the time limit is halved again and again.
 """
 
 import argparse
+import os
+import statistics
+import time
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
-from common import best, print_table
+from common import DATA, best, measured, print_table
 
-from fcagraph import Context
-from fcagraph.analysis.cover import cover
+from fcagraph import Context, Roles
 
-USERS, ROLES = 20_000, 200
-
-# Permissions in all, stray permissions per user, and the share of proper ones lost.
-NOISE = ((2000, 0, 0), (2000, 2, 0), (2000, 10, 0), (500, 2, 0), (2000, 2, 0.01), (2000, 2, 0.05))
+ROLE_DATA = Path(os.environ.get("FCAGRAPH_ROLE_DATA", DATA.parent / "roles"))
+STRAYS, SEEDS, LARGE = 15, 9, 50_000
 
 
-def planted(
-    permissions: int, stray: float, lost: float, seed: int
-) -> tuple[Context, list[frozenset[str]]]:
-    rng = np.random.default_rng(seed)
-    roles = [rng.choice(permissions, rng.integers(5, 26), replace=False) for _ in range(ROLES)]
-    weights = 1 / np.arange(1, ROLES + 1)
-    rows = []
-    for _ in range(USERS):
-        held = rng.choice(ROLES, rng.integers(1, 5), replace=False, p=weights / weights.sum())
-        proper = np.unique(np.concatenate([roles[role] for role in held]))
-        strays = rng.integers(permissions, size=rng.poisson(stray))
-        rows.append(np.append(proper[rng.random(len(proper)) >= lost], strays))
-    names = [f"permission{number}" for number in range(permissions)]
-    context = Context.from_crosses(
-        [f"user{number}" for number in range(USERS)],
-        names,
-        np.repeat(np.arange(USERS), [len(row) for row in rows]),
-        np.concatenate(rows),
-    )
-    return context, [frozenset(names[number] for number in role) for role in roles]
+def timed(context: Context, limit: float = 10) -> tuple[Roles, float]:
+    start = time.perf_counter()
+    return context.roles(limit), time.perf_counter() - start
 
 
-def measure(permissions: int, stray: float, lost: float, seed: int) -> list[object]:
-    context, roles = planted(permissions, stray, lost, seed)
-    factors = [frozenset(factor.attributes) for factor in cover(context).factors]
-    found = [len(set(roles).intersection(factors[:end])) for end in (ROLES, 2 * ROLES, None)]
-    nearly = sum(any(len(r & f) >= 0.8 * len(r | f) for f in factors if r & f) for r in roles)
-    first, whole = best(lambda: cover(context, limit=ROLES), 2), best(lambda: cover(context), 1)
-    return [permissions, stray, f"{lost:.0%}", *found, nearly, len(factors), first, whole]
+def mine(name: str, context: Context) -> list[object]:
+    found, whole = timed(context)
+    if whole < 1:
+        whole = best(context.roles, 2)
+    soonest = limit = whole
+    while (limit := limit / 2) > 0.001:
+        hurried, seconds = timed(context, limit)
+        if len(hurried.roles) > len(found.roles):
+            break
+        soonest = min(soonest, seconds)
+    size = f"{len(context.objects):,} × {len(context.attributes):,}"
+    bounds = len(found.roles), found.lower_bound, len(found.witnesses)
+    return [
+        name,
+        size,
+        *bounds,
+        soonest,
+        whole,
+        len(context.cover().factors),
+        best(context.cover, 2),
+    ]
+
+
+def stray_ranks(context: Context, seed: int) -> list[int]:
+    """Give random users a random permission that they lack, and rank those among the outliers."""
+    rng, strays = np.random.default_rng(seed), set()
+    rows = {name: set(row) for name, row in context.rows()}
+    while len(strays) < STRAYS:
+        name, permission = str(rng.choice(context.objects)), str(rng.choice(context.attributes))
+        if permission not in rows[name]:
+            rows[name].add(permission)
+            strays.add((name, permission))
+    found = Context(rows).outliers(limit=60)
+    return [rank for rank, it in enumerate(found, 1) if (it.object, it.attribute) in strays]
+
+
+def stray_rows(context: Context) -> Iterator[list[object]]:
+    runs = [stray_ranks(context, seed) for seed in range(SEEDS)]
+    for first in (30, 60):
+        counts = [sum(rank <= first for rank in ranks) for ranks in runs]
+        yield [first, statistics.median(counts), min(counts), best(context.outliers, 1)]
+
+
+def large(stray: float) -> list[object]:
+    """Each user has 1 to 3 of 5,000 roles with 3 to 14 permissions, and some stray ones."""
+    rng = np.random.default_rng(0)
+    roles = [rng.integers(LARGE, size=rng.integers(3, 15)) for _ in range(5000)]
+    held = (rng.integers(len(roles), size=rng.integers(1, 4)) for _ in range(LARGE))
+    rows = [
+        np.concatenate([*(roles[it] for it in some), rng.integers(LARGE, size=rng.poisson(stray))])
+        for some in held
+    ]
+    names, owners = list(map(str, range(LARGE))), np.repeat(range(LARGE), list(map(len, rows)))
+    context, results = Context.from_crosses(names, names, owners, np.concatenate(rows)), []
+    seconds, memory = measured(lambda: results.append(context.roles()))
+    counts = context.incidences, len(results[0].roles), results[0].lower_bound
+    return [stray, *counts, seconds, memory, best(context.outliers, 1)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0)
-    seed = parser.parse_args().seed
-    found = [f"found in {ROLES} factors", f"in {2 * ROLES}", "in all", "nearly, in all"]
-    times = [f"{ROLES} factors, s", "all, s"]
+    parser.add_argument("sets", nargs="*", help="Mine only these, and nothing else.")
+    wanted = parser.parse_args().sets
+    paths = sorted(ROLE_DATA.iterdir(), key=lambda it: (".rmp" in it.suffixes, it.name))
+    files = {Path(it.name.removesuffix(".gz")).stem: it for it in paths}
+    # This compiles or loads all that is timed, and the solver too.
+    crown = Context.from_array(~np.eye(7, dtype=bool))
+    crown.roles(), crown.cover(), crown.outliers()
+    bounds, times = ["roles", "lower bound", "witnesses"], ["to the best, s", "in all, s"]
     print_table(
-        ["permissions", "stray", "lost", *found, "factors", *times],
-        (measure(*noise, seed) for noise in NOISE),
+        ["set", "users × permissions", *bounds, *times, "`cover`", "`cover`, s"],
+        (mine(name, Context.read(files[name])) for name in wanted or files),
     )
+    if not wanted:
+        print_table(
+            ["outliers read", f"of {STRAYS} strays, median", "fewest", "s"],
+            stray_rows(Context.read(files["americas_small"])),
+        )
+        print_table(
+            ["strays a user", "grants", *bounds[:2], "s", "MB", "outliers, s"], map(large, (0, 1))
+        )
 
 
 if __name__ == "__main__":

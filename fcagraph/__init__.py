@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from fcagraph.analysis.generators import MinimalGenerator
     from fcagraph.analysis.implications import Implication
     from fcagraph.analysis.implies import Counterexample, Verdict
+    from fcagraph.analysis.outliers import Outlier
     from fcagraph.analysis.redundant import Redundancy, Redundant
+    from fcagraph.analysis.roles.results import Finding, Review, Role, RoleChange, Roles
     from fcagraph.analysis.rule_request import TargetRule
     from fcagraph.analysis.similar import Similar
     from fcagraph.api.attenuation import Attenuation
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from fcagraph.api.context import Context
     from fcagraph.api.frozen import FrozenLattice
     from fcagraph.api.in_memory import Lattice
+    from fcagraph.api.kept_roles import KeptRoles
     from fcagraph.api.lattice import BaseLattice
     from fcagraph.api.store import Store, connect
     from fcagraph.api.stored import StoredLattice
@@ -52,14 +55,17 @@ _EXPORTS = {
     "analysis.generators": "MinimalGenerator",
     "analysis.implications": "Implication",
     "analysis.implies": "Counterexample Verdict",
+    "analysis.outliers": "Outlier",
     "analysis.redundant": "Redundancy Redundant",
     "analysis.rule_request": "TargetRule",
+    "analysis.roles.results": "Finding Review Role RoleChange Roles",
     "analysis.similar": "Similar",
     "api.attenuation": "Attenuation",
     "api.batch": "Batch Receipt",
     "api.context": "Context",
     "api.frozen": "FrozenLattice",
     "api.in_memory": "Lattice",
+    "api.kept_roles": "KeptRoles",
     "api.lattice": "BaseLattice",
     "api.store": "Store connect",
     "api.stored": "StoredLattice",
@@ -98,10 +104,12 @@ __all__ = [
     "Fact",
     "Factor",
     "FcaGraphError",
+    "Finding",
     "Found",
     "FrozenLattice",
     "Implication",
     "Info",
+    "KeptRoles",
     "Lattice",
     "Link",
     "Listed",
@@ -111,11 +119,16 @@ __all__ = [
     "Move",
     "NearMiss",
     "Neighbour",
+    "Outlier",
     "Receipt",
     "Redundancy",
     "Redundant",
     "Results",
+    "Review",
     "Revision",
+    "Role",
+    "RoleChange",
+    "Roles",
     "Rule",
     "Shift",
     "Similar",

@@ -12,7 +12,7 @@ from fcagraph.core.limits import check_count
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.core.results import Results, Tabular
 from fcagraph.errors import InputError, TooLargeError
-from fcagraph.kernel import greedy_factors
+from fcagraph.kernel import Int32s, Table, greedy_factors, without_needless
 
 # The work follows the number of pairs of crosses that share a row, or else a column, since the
 # search for the first factor reads them all.
@@ -66,9 +66,9 @@ def cover(
     Each factor is an exact concept of the whole context, so no member of a role lacks any of its
     attributes. The lattice is never built, and memory follows the number of crosses. Finding the
     fewest concepts is NP-hard, so each step looks at some promising ones and takes the one that
-    covers most new crosses. Gains therefore mostly fall, but not always. A shorter cover is the
-    start of a longer one. Where `gain` drops sharply, the factors have usually passed from
-    structure to noise.
+    covers most new crosses. Gains therefore mostly fall, but not always. Where `gain` drops
+    sharply, the factors have usually passed from structure to noise. A shorter cover is the start
+    of a longer one, except that a full cover leaves out the factors that the others make needless.
 
     The time follows the pairs of crosses that share a row, or a column if those are far fewer. A
     context with more than 20 billion both ways, such as 4,000 x 4,000 at 60%, is refused.
@@ -97,19 +97,25 @@ def cover(
     row_names, column_names = rows.named(row_order), columns.named(column_order)
 
     total, left = context.incidences, np.ones(context.incidences, np.bool_)
-    factors: list[Factor] = []
-    covered = 0
+    taken, covered = [], 0
     found = greedy_factors(offsets, crosses, columns.sizes[column_order], left, step == 1, progress)
     for extent, intent, gain in islice(found, min(limit, total) if limit is not None else None):
         covered += gain
-        members = sorted_names(row_names, np.sort(extent).tolist())
-        objects, attributes = (members, sorted_names(column_names, intent.tolist()))[::step]
-        factors.append(Factor(attributes, objects, gain, covered, covered / total))
+        taken.append((extent, intent, gain))
         progress("Covering", covered, total)
         if covered / total >= coverage:
             break
 
     owners = np.repeat(np.arange(len(row_names)), np.diff(offsets))
+    if covered == total:
+        taken = _needed(Table.of(owners, crosses), taken)
+    factors, covered = [], 0
+    for extent, intent, gain in taken:
+        covered += gain
+        members = sorted_names(row_names, np.sort(extent).tolist())
+        objects, attributes = (members, sorted_names(column_names, intent.tolist()))[::step]
+        factors.append(Factor(attributes, objects, gain, covered, covered / total))
+
     holders, held = (owners[left], crosses[left])[::step]
     object_names, attribute_names = (row_names, column_names)[::step]
     order = np.argsort(holders, kind="stable")
@@ -118,3 +124,16 @@ def cover(
     spans = zip(object_names, pairwise(bounds), strict=True)
     uncovered = {name: spelt[start:end] for name, (start, end) in spans if start < end}
     return Cover(tuple(factors), total, uncovered)
+
+
+def _needed(
+    whole: Table, taken: list[tuple[Int32s, Int32s, int]]
+) -> list[tuple[Int32s, Int32s, int]]:
+    """Leave out the needless factors, and count the gains of the others anew."""
+    blocks = [whole.crosses(extent, intent) for extent, intent, _ in taken]
+    left, needed = np.ones(whole.size, np.bool_), []
+    for number in without_needless(blocks, np.zeros(whole.size, np.int64)):
+        extent, intent, _ = taken[number]
+        needed.append((extent, intent, int(np.count_nonzero(left[blocks[number]]))))
+        left[blocks[number]] = False
+    return needed

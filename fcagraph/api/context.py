@@ -13,7 +13,7 @@ from fcagraph.analysis.implies import Verdict, implies
 from fcagraph.analysis.rule_request import RuleRequest, RuleSort, TargetRule
 from fcagraph.analysis.similar import Similar, similar
 from fcagraph.context.cross_table import CrossTable
-from fcagraph.core.limits import MAX_CONCEPTS, MAX_IMPLICATIONS, MAX_RULES
+from fcagraph.core.limits import MAX_CONCEPTS, MAX_IMPLICATIONS, MAX_RULES, MINING_SECONDS
 from fcagraph.core.names import Names
 from fcagraph.core.reporting import Progress, log, silent
 from fcagraph.core.results import Results
@@ -25,7 +25,9 @@ from fcagraph.formats.record import Record
 if TYPE_CHECKING:
     from fcagraph.analysis.cover import Cover
     from fcagraph.analysis.implications import Implication
+    from fcagraph.analysis.outliers import Outlier
     from fcagraph.analysis.redundant import Redundancy
+    from fcagraph.analysis.roles.results import Role, Roles
     from fcagraph.formats.atomic import FilePath
     from fcagraph.formats.source import Readable
 
@@ -233,8 +235,10 @@ class Context:
 
     @property
     def _table_only(self) -> Dataset:
-        """A context has no settings or history, even from a backup. Its notices were logged."""
-        return replace(self._dataset, settings=None, history=(), description="", notices=())
+        """A context has only the table and the reading of a backup. Its notices were logged."""
+        return replace(
+            self._dataset, settings=None, history=(), kept=(), description="", notices=()
+        )
 
     @property
     def _table(self) -> CrossTable:
@@ -386,6 +390,37 @@ class Context:
 
         return cover(self._table, limit=limit, coverage=coverage, progress=progress)
 
+    def roles(
+        self,
+        seconds: float = MINING_SECONDS,
+        *,
+        fixed: "RoleSource | None" = None,
+        progress: Progress = silent,
+    ) -> "Roles":
+        """The fewest roles that give each object exactly its attributes, with a lower bound.
+
+        The search ends when the two meet, after `seconds`, or at Ctrl-C. `fixed` gives the
+        attributes of roles that exist already, by their names, and the rest are mined around them.
+        """
+        return self._mine(seconds, fixed, (), progress)
+
+    def _mine(
+        self, seconds: float, fixed: "RoleSource | None", kept: "Sequence[Role]", progress: Progress
+    ) -> "Roles":
+        from fcagraph.analysis.roles.mining import mine
+
+        return mine(
+            self._table, seconds, kept, role_table({} if fixed is None else fixed), progress
+        )
+
+    def outliers(
+        self, *, limit: int | None = None, progress: Progress = silent
+    ) -> "Results[Outlier]":
+        """Single crosses, the oddest first, each with its reason and its object's nearest peers."""
+        from fcagraph.analysis.outliers import Outlier, outliers
+
+        return Results(outliers(self._table, limit=limit, progress=progress), Outlier)
+
     def redundant(self, *, progress: Progress = silent) -> "Redundancy":
         """The objects and attributes that are duplicates, or follow from others."""
         from fcagraph.analysis.redundant import redundant
@@ -424,6 +459,16 @@ class Context:
             f"<Context: {len(self.objects):,} objects, {len(self.attributes):,} attributes, "
             f"{self.incidences:,} crosses>"
         )
+
+
+RoleSource = Context | Mapping[str, Names]
+"""Each role's attributes by its name, or a context whose objects are the roles."""
+
+
+def role_table(roles: RoleSource) -> CrossTable:
+    if not isinstance(roles, Context | Mapping):
+        raise InputError("Give roles as a dictionary, or read their file with Context.read.")
+    return roles._table if isinstance(roles, Context) else CrossTable.of(roles)
 
 
 def is_frame(value: object) -> bool:

@@ -15,7 +15,7 @@ from fcagraph.core.names import Names, one_name
 from fcagraph.core.reporting import Progress
 from fcagraph.core.results import Results
 from fcagraph.edits import past
-from fcagraph.edits.backup import restored_past, saved_history
+from fcagraph.edits.backup import restored_items, restored_past, saved_history, saved_items
 from fcagraph.edits.change import Change
 from fcagraph.edits.chronicle import Chronicle
 from fcagraph.edits.comparison import Comparison
@@ -63,6 +63,7 @@ class FrozenLattice(BaseLattice):
         settings = Settings(min_support).over(dataset.settings or Settings())
         definition = Definition.of(dataset, settings)
         chronicle = Chronicle(definition, restored_past(dataset, definition))
+        chronicle.items = restored_items(dataset)
         return cls(chronicle, chronicle.latest, None, progress)
 
     @property
@@ -117,6 +118,9 @@ class FrozenLattice(BaseLattice):
 
     def _saved_history(self) -> list[Any]:
         return saved_history(self._line, self._revision)
+
+    def _saved_items(self, whole: bool = True) -> list[Any]:
+        return saved_items(self._kept(None), None if whole else self.definition.context)
 
     def _trail(self, kind: str, name: str) -> list[Revision]:
         return past.trail(self._line, self._revision, self.definition, kind, one_name(kind, name))

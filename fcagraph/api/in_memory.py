@@ -9,7 +9,7 @@ from fcagraph.context.settings import Settings
 from fcagraph.core.consent import Consent
 from fcagraph.core.limits import MAX_CONCEPTS
 from fcagraph.core.reporting import Progress, silent
-from fcagraph.edits.backup import restored_past
+from fcagraph.edits.backup import restored_items, restored_past
 from fcagraph.edits.change import Change
 from fcagraph.edits.history import Head, Plan, Timeline
 from fcagraph.edits.kept import Revise
@@ -83,8 +83,10 @@ class Lattice(BaseLattice):
     @classmethod
     def _built(cls, dataset: Dataset, settings: Settings, progress: Progress) -> Self:
         definition = Definition.of(dataset, settings)
-        past = restored_past(dataset, definition)
-        return cls(Workspace(definition, construct_or_advise(definition, progress), past))
+        past, items = restored_past(dataset, definition), restored_items(dataset)
+        workspace = Workspace(definition, construct_or_advise(definition, progress), past)
+        workspace.chronicle.items = items
+        return cls(workspace)
 
     def info(self) -> Info:
         return self._workspace.head.info(None)

@@ -13,9 +13,9 @@ from fcagraph.analysis.generators import MinimalGenerator
 from fcagraph.analysis.implies import Verdict
 from fcagraph.analysis.rule_request import RuleOptions, TargetRule
 from fcagraph.analysis.similar import Similar
-from fcagraph.api.context import Context, ReadOptions, is_frame
+from fcagraph.api.context import Context, ReadOptions, RoleSource, is_frame
 from fcagraph.core.consent import Consent, Guard
-from fcagraph.core.limits import MAX_IMPLICATIONS, check_count
+from fcagraph.core.limits import MAX_IMPLICATIONS, MINING_SECONDS, check_count
 from fcagraph.core.names import Names, name_list, one_name
 from fcagraph.core.reporting import Progress, log, silent
 from fcagraph.core.results import Results
@@ -48,10 +48,13 @@ from fcagraph.queries.view import Introducing, Sort, View
 if TYPE_CHECKING:
     from fcagraph.analysis.cover import Cover
     from fcagraph.analysis.implications import Implication
+    from fcagraph.analysis.outliers import Outlier
     from fcagraph.analysis.redundant import Redundancy
+    from fcagraph.analysis.roles.results import Roles
     from fcagraph.api.attenuation import Attenuation
     from fcagraph.api.batch import Batch, Events, Receipt
     from fcagraph.api.frozen import FrozenLattice
+    from fcagraph.api.kept_roles import KeptRoles
     from fcagraph.edits.change import Change
     from fcagraph.edits.comparison import Comparison
     from fcagraph.formats.source import Readable
@@ -377,6 +380,22 @@ class BaseLattice(ABC):
         progress = progress or self._progress
         return self.context.cover(limit=limit, coverage=coverage, progress=progress)
 
+    def roles(self, seconds: float = MINING_SECONDS, *, fixed: RoleSource | None = None) -> "Roles":
+        """The fewest roles, as `kept_roles.mine` finds and names them. This keeps nothing."""
+        now = self._now()
+        return now.context._mine(seconds, fixed, list(now.kept_roles), self._progress)
+
+    @property
+    def kept_roles(self) -> "KeptRoles":
+        """The roles that are kept beside the lattice, to mine, name, check, report and draw."""
+        from fcagraph.api.kept_roles import KeptRoles
+
+        return KeptRoles(self)
+
+    def outliers(self, *, limit: int | None = None) -> "Results[Outlier]":
+        """Single crosses, the oddest first, each with its reason and its object's nearest peers."""
+        return self.context.outliers(limit=limit, progress=self._progress)
+
     def redundant(self, *, progress: Progress | None = None) -> "Redundancy":
         """The objects and attributes that are duplicates, or follow from others."""
         return self.context.redundant(progress=progress or self._progress)
@@ -628,7 +647,8 @@ class BaseLattice(ABC):
         if (part := choose_part(path, what)) == "context":
             now, wanted = self._now(), history and format_suffix(path) == ".json"
             it, revisions = now.definition, now._saved_history() if wanted else []
-            write(path, it.context, it.provenance, it.settings, yes, revisions)
+            kept = now._saved_items(whole=history) if format_suffix(path) == ".json" else []
+            write(path, it.context, it.provenance, it.settings, yes, revisions, kept)
             if len(revisions) > 1:
                 log.warning(
                     "The backup holds all %s, and so whatever they removed. %s leaves them out.",

@@ -244,8 +244,9 @@ class Store:
 
 def _loadable(source: "Context | BaseLattice | Readable | Dataset") -> "Dataset | Readable":
     if isinstance(source, BaseLattice):
-        definition = source.definition
-        return Dataset(definition.context, definition.provenance, definition.settings)
+        now = source._now()
+        it = now.definition
+        return Dataset(it.context, it.provenance, it.settings, kept=now._saved_items())
     if isinstance(source, Context):
         return source._table_only
     if is_frame(source) or isinstance(source, Mapping):

@@ -1,4 +1,4 @@
-"""Commands that find roles, similar objects, and redundant rows and columns."""
+"""Commands that find a cover, similar objects, odd crosses, and redundant rows and columns."""
 
 from typing import Annotated
 
@@ -28,7 +28,8 @@ def cover(
 ) -> None:
     """Find a few concepts that together cover all the crosses.
 
-    Such concepts are known as roles or factors. Here --limit is the most concepts to take.
+    They are taken greedily, the largest gain first, and --limit is the most to take. For the
+    fewest that cover all, see roles mine.
 
     Example: fcagraph cover animals --coverage 0.9
     """
@@ -71,11 +72,37 @@ def similar(
 ) -> None:
     """Rank objects by their likeness to one, and show how they differ.
 
+    In JSON and CSV, missing is what only OBJECT has, and extra is what OBJECT lacks.
+
     Example: fcagraph similar animals duck --limit 3
     """
     found = session.lattice.similar(object_name, limit=output.fetched)
     empty = f"No other object shares an attribute with {object_name!r}."
-    print_rows(found, output, empty=empty)
+    # A table has room to say whose attributes they are.
+    rows = [
+        {
+            "object": it.object,
+            "similarity": it.similarity,
+            "shared": it.shared,
+            f"only {object_name} has": it.missing,
+            f"{object_name} lacks": it.extra,
+        }
+        for it in found
+    ]
+    print_rows(found if output.for_programs else rows, output, empty=empty)
+
+
+@app.command()
+@with_lattice
+@with_output
+def outliers(session: Session, output: Output) -> None:
+    """Rank single crosses by how odd they are, such as a permission granted by mistake.
+
+    Example: fcagraph outliers animals --limit 3
+    """
+    found = session.lattice.outliers(limit=output.fetched)
+    rows = [plain(it) | {"score": f"{it.score:.2f}"} for it in found]
+    print_rows(found if output.for_programs else rows, output, empty="No cross is odd.")
 
 
 @app.command()

@@ -34,8 +34,13 @@ def draw(lattice: Drawable, path: str | Path, **options: Any) -> None:
 
     The options are those of a lattice's `draw` method.
     """
+    picture_format(path)
+    save(_compose(lattice, **options), path)
+
+
+def save(canvas: Canvas, path: str | Path) -> None:
+    """Write a finished picture, and say what it leaves out or cannot show."""
     format = picture_format(path)
-    canvas = _compose(lattice, **options)
     picture = canvas.render(format)
     # A picture can always be drawn again, so an existing one is overwritten without asking.
     with atomic_write(path, yes=True) as file:

@@ -1,4 +1,4 @@
-"""A lattice's history as a JSON backup holds it."""
+"""A lattice's history and its kept items, as a JSON backup holds them."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -6,10 +6,13 @@ from typing import Annotated, Any, TypedDict
 
 import msgspec
 
+from fcagraph.context.cross_table import CrossTable
 from fcagraph.context.difference import Difference
 from fcagraph.context.settings import Settings
+from fcagraph.core.names import check_names
 from fcagraph.core.reporting import log
 from fcagraph.edits.history import Entry, Marks, Past, Timeline
+from fcagraph.edits.kept import KINDS, KeptItem
 from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.provenance import Provenance, parsed
@@ -32,6 +35,37 @@ class _ChangedSettings(TypedDict, total=False):
     max_concepts: _Count
     pinned: list[str] | None
     reading: dict[str, Any]
+
+
+class _SavedItem(msgspec.Struct):
+    kind: str
+    name: str
+    attributes: list[str]
+    objects: list[str]
+
+
+def saved_items(items: list[KeptItem], present: CrossTable | None) -> list[dict[str, Any]]:
+    """The items as JSON values. With `present`, they name no object that has been removed."""
+    if present is not None:
+        known = present.object_numbers.__contains__
+        items = [replace(it, objects=tuple(filter(known, it.objects))) for it in items]
+    return [item.to_json() for item in items]
+
+
+def restored_items(backup: Dataset) -> list[KeptItem]:
+    items = []
+    saved = parsed("list of kept items", backup.kept, list[_SavedItem])
+    for own, values in zip(saved, backup.kept, strict=True):
+        if own.kind not in KINDS:
+            raise InputError(f"The backup keeps a {own.kind!r}, which this fcagraph does not know.")
+        for detail, kind in KINDS[own.kind].details.items():
+            parsed(f"{own.kind} {own.name!r}", values.get(detail), kind | None)
+        check_names("attribute", own.attributes)
+        check_names("object", own.objects)
+        items.append(KeptItem.from_json(values))
+    for kind in KINDS:
+        check_names(kind, [item.name for item in items if item.kind == kind])
+    return items
 
 
 def saved_history(timeline: Timeline, last: int) -> list[dict[str, Any]]:

@@ -99,8 +99,8 @@ class Comparison(Change, Tabular):
         )
         return Results(sorted(chain(gained, lost), key=lambda it: str(it.object)), Fact)
 
-    def facts(self) -> Results[Fact]:
-        """All of the comparison as one table, with the columns object, attribute and change."""
+    def names(self) -> Results[Fact]:
+        """The objects and attributes that came, went or were renamed."""
         it = self.difference
         facts = chain(
             (Fact(name, None, "added") for name in it.added_objects),
@@ -109,6 +109,14 @@ class Comparison(Change, Tabular):
             (Fact(None, name, "added") for name in it.added_attributes),
             (Fact(None, name, "removed") for name in it.removed_attributes),
             (Fact(None, new, f"renamed from {old}") for old, new in it.renamed_attributes.items()),
+        )
+        return Results(facts, Fact)
+
+    def facts(self) -> Results[Fact]:
+        """All of the comparison as one table, with the columns object, attribute and change."""
+        it = self.difference
+        facts = chain(
+            self.names(),
             self.crosses(),
             (
                 Fact(None, None, str(Difference(new_settings={k: v})))

@@ -18,11 +18,11 @@ from fcagraph.formats.provenance import Provenance
 class Kind(NamedTuple):
     """What the items of one kind hold beside their name, attributes and objects."""
 
-    details: tuple[str, ...] = ()  # each is text, a number, a boolean or a list of texts
+    details: Mapping[str, Any]  # the type of each: str, int, bool or list[str]
     attribute_lists: tuple[str, ...] = ()  # those of the details that name attributes
 
 
-KINDS = {"role": Kind(details=("fixed",))}
+KINDS = {"role": Kind(details={"fixed": bool})}
 
 # This is added to a name that is gone from the context, when a rename gives it to something else.
 _REMOVED = " (removed)"
@@ -47,7 +47,7 @@ class KeptItem:
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "KeptItem":
         kind, name = stored["kind"], stored["name"]
-        given = {key: stored[key] for key in KINDS[kind].details if key in stored}
+        given = {key: stored[key] for key in KINDS[kind].details if stored.get(key) is not None}
         details = {key: tuple(it) if isinstance(it, list) else it for key, it in given.items()}
         return cls(kind, name, tuple(stored["attributes"]), tuple(stored["objects"]), details)
 

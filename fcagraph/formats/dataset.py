@@ -32,13 +32,16 @@ class Dataset:
     notices: tuple[str, ...] = ()  # what was guessed, renamed or left out
     history: Sequence[Any] = ()  # a backup's revisions, as JSON values
     links: Sequence[NodeLink] | None = None  # those to make, if it came from a query just now
+    kept: Sequence[Any] = ()  # a backup's roles and other kept items, as JSON values
 
     @classmethod
     def of(cls, record: Record, report: Report | None = None, name: str = "") -> Self:
         context = CrossTable.from_crosses(
             record.objects, record.attributes, record.rows, record.columns
         )
-        dataset = cls(context, record.provenance, record.settings, history=record.history)
+        dataset = cls(
+            context, record.provenance, record.settings, history=record.history, kept=record.kept
+        )
         if report is None:
             return dataset
         if not context.incidences:

@@ -24,8 +24,9 @@ def make_document(
     provenance: Provenance,
     settings: Settings | None,
     history: Sequence[Any] = (),
+    kept: Sequence[Any] = (),
 ) -> dict[str, Any]:
-    """Our document. With a lattice's `settings` and `history`, it is a backup."""
+    """Our document. With a lattice's `settings`, `history` and `kept` items, it is a backup."""
     saved = settings and {"min_support": settings.min_support, "order": settings.order}
     document = {
         "format": "fcagraph",
@@ -36,6 +37,8 @@ def make_document(
         "reading": provenance.to_json(),
         "settings": saved or {},
     }
+    if kept:
+        document["kept"] = kept
     if history:
         document["history"] = {"digest": _digest(document, history), "revisions": history}
     return document
@@ -109,6 +112,7 @@ def _own(document: dict[str, Any], report: Report) -> Record:
     if settings := document.get("settings", {}):
         saved = parsed("backup", settings, _SavedSettings)
         record.settings = Settings(min_support=saved.min_support, order=saved.order)
+    record.kept = parsed("list of kept items", document.get("kept", []), list[Any])
     if "history" in document:
         history = parsed("history", document["history"], _SavedHistory)
         if history.digest == _digest(document, history.revisions):

@@ -31,6 +31,7 @@ class Record:
     provenance: Provenance = Provenance()
     settings: Settings | None = None  # those of a backup's lattice
     history: Sequence[Any] = ()  # a backup's revisions, as JSON values
+    kept: Sequence[Any] = ()  # a backup's roles and other kept items, likewise
 
     def noting(self, **fields: Any) -> "Record":
         """The same record, with these fields set in its recipe."""

@@ -29,9 +29,9 @@ from fcagraph.formats.record import Report
 from fcagraph.formats.survey import Place, survey_workbook
 from fcagraph.scaling.scales import Notation
 
-_EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
+EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
 # XML has no place for most control characters, and XlsxWriter takes <r>...</r> for markup.
-_UNFIT = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_|\A<r>.*</r>\Z", re.DOTALL)
+UNFIT = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_|\A<r>.*</r>\Z", re.DOTALL)
 _UNCOMPUTED = (
     "holds a formula whose value was not saved. "
     "Open the workbook in a spreadsheet program, recalculate and save it"
@@ -156,11 +156,11 @@ def write_workbook(
 ) -> None:
     from xlsxwriter import Workbook  # type: ignore[import-untyped]
 
-    check_limit(len(objects), _EXCEL_ROWS - 1, "objects in a sheet")
+    check_limit(len(objects), EXCEL_ROWS - 1, "objects in a sheet")
     check_limit(len(attributes), _EXCEL_COLUMNS - 1, "attributes in a sheet")
     check_limit((len(objects) + 1) * (len(attributes) + 1), MAX_SHEET_CELLS, "cells in a sheet")
     for name in (*objects, *attributes):
-        if _UNFIT.search(name):
+        if UNFIT.search(name):
             raise InputError(f"A workbook cannot hold the name {quoted(name)}. Export to .json.")
     packed = io.BytesIO()
     with Workbook(packed, {"constant_memory": True}) as workbook:

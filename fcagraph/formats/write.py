@@ -38,6 +38,7 @@ def write(
     settings: Settings | None,
     yes: bool,
     history: Sequence[Any] = (),
+    kept: Sequence[Any] = (),
 ) -> None:
     objects, attributes, lists = context.objects, context.attributes, context.numbered_rows()
     suffix = format_suffix(path)
@@ -51,7 +52,7 @@ def write(
 
             write_workbook(file, objects, attributes, lists)
         elif suffix == ".json":
-            document = make_document(context, provenance, settings, history)
+            document = make_document(context, provenance, settings, history, kept)
             file.write(json.dumps(document, separators=(",", ":")).encode() + b"\n")
         else:
             file.writelines(

@@ -17,6 +17,7 @@ _MODULES = {
     "Basis": "basis.premises",
     "search_basis": "basis.search",
     "NONE": "compiled",
+    "compile_timer": "compiled",
     "Flags": "compiled",
     "Int32s": "compiled",
     "Int64s": "compiled",
@@ -32,6 +33,13 @@ _MODULES = {
     "SOUGHT": "rules.levels",
     "search_premises": "rules.levels",
     "instabilities": "stability.sieve",
+    "assign": "roles.assignment",
+    "covered_by": "roles.assignment",
+    "prefer": "roles.assignment",
+    "without_needless": "roles.assignment",
+    "RoleSearch": "roles.mining",
+    "measure_oddness": "roles.oddness",
+    "Table": "roles.table",
     "Diagram": "structures.diagram",
     "Index": "structures.index",
     "Lists": "structures.lists",
@@ -47,12 +55,20 @@ if TYPE_CHECKING:
     from fcagraph.kernel.compiled import Flags as Flags
     from fcagraph.kernel.compiled import Int32s as Int32s
     from fcagraph.kernel.compiled import Int64s as Int64s
+    from fcagraph.kernel.compiled import compile_timer as compile_timer
     from fcagraph.kernel.cover.factors import greedy_factors as greedy_factors
     from fcagraph.kernel.editing.evaluate import IntentEvaluator as IntentEvaluator
     from fcagraph.kernel.editing.evaluate import hold_swaps as hold_swaps
     from fcagraph.kernel.editing.update import Patch as Patch
     from fcagraph.kernel.editing.update import compacted as compacted
     from fcagraph.kernel.reduction.reducible import reducible_rows as reducible_rows
+    from fcagraph.kernel.roles.assignment import assign as assign
+    from fcagraph.kernel.roles.assignment import covered_by as covered_by
+    from fcagraph.kernel.roles.assignment import prefer as prefer
+    from fcagraph.kernel.roles.assignment import without_needless as without_needless
+    from fcagraph.kernel.roles.mining import RoleSearch as RoleSearch
+    from fcagraph.kernel.roles.oddness import measure_oddness as measure_oddness
+    from fcagraph.kernel.roles.table import Table as Table
     from fcagraph.kernel.rules.fisher import fisher_p_values as fisher_p_values
     from fcagraph.kernel.rules.levels import MISS as MISS
     from fcagraph.kernel.rules.levels import OTHER_HIT as OTHER_HIT

@@ -1,6 +1,7 @@
 """The decorators that compile the kernel, keep its machine code, and tell the user of the wait."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
@@ -42,6 +43,13 @@ def _compiled(function: Function, **options: bool) -> Function:
     # This is what `cache=True` does, with our cache in place of Numba's.
     dispatcher._cache = cache_for(function)
     return cast(Function, dispatcher)
+
+
+@contextmanager
+def compile_timer() -> Iterator[Callable[[], float]]:
+    """Give a function that tells the seconds spent on compiling so far, for time limits to skip."""
+    with event.install_listener("numba:compile", event.TimingListener()) as timer:
+        yield lambda: timer.duration if timer.done else 0.0
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -5,12 +5,15 @@ they notice an edit. It has no stamp while nothing is kept, and then an edit sen
 """
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from fcagraph.context.difference import Difference
 from fcagraph.core.consent import Consent
+from fcagraph.core.reporting import log
+from fcagraph.edits.history import Head, History
 from fcagraph.edits.kept import KINDS, KeptItem, Revise, follow, revised
 from fcagraph.edits.ties import concept_ids, reach
 from fcagraph.edits.transition import Transition
@@ -44,6 +47,21 @@ def keep(handle: Handle, kind: str, revise: Revise, consent: Consent) -> None:
         return Snapshot(header, head)
 
     handle.known = handle.connection.write(write)
+
+
+def adopt(handle: Handle, items: Sequence[KeptItem]) -> None:
+    """Take over the items of a backup that replaced the lattice, where it has none of that kind."""
+    for kind in sorted({item.kind for item in items}):
+        new = [item for item in items if item.kind == kind]
+        keep(handle, kind, partial(_unless_kept, new), Consent())
+
+
+def _unless_kept(
+    new: list[KeptItem], head: Head, _: History, old: list[KeptItem]
+) -> list[KeptItem]:
+    if old and old != new:
+        log.warning("The lattice's own %ss stay, so the backup's were left out.", new[0].kind)
+    return old or new
 
 
 def put(
@@ -84,6 +102,15 @@ def follow_edit(runner: Runner, header: Header, transition: Transition) -> None:
 def follow_reload(runner: Runner, header: Header, after: Definition, change: Difference) -> None:
     """Bring the items up to date with a lattice that was stored anew, under the header's key."""
     _follow(runner, header, after, change, None)
+
+
+def wrong_ties(runner: Runner, header: Header, definition: Definition) -> Iterator[str]:
+    """Describe each item that is not tied to just its own concept."""
+    rows = kept_items.read(runner, header.name, list(KINDS), None) if header.kept else []
+    items = [KeptItem.from_json(row.item) for row in rows]
+    for row, item, id in zip(rows, items, concept_ids(definition, items), strict=True):
+        if row.ties != (right := [id] if id else []):
+            yield f"{item.kind} {item.name!r}: concept stored as {row.ties}, should be {right}"
 
 
 def _follow(

@@ -7,8 +7,9 @@ from fcagraph.core.consent import Consent
 from fcagraph.core.reporting import log
 from fcagraph.core.text import counted
 from fcagraph.core.wording import either, option
-from fcagraph.edits.backup import restored_past
+from fcagraph.edits.backup import restored_items, restored_past
 from fcagraph.edits.history import FIRST_MARKS, Entry, Head, History, Past, edits_since_source
+from fcagraph.edits.kept import KeptItem
 from fcagraph.edits.replace import LoadRequest, replacement
 from fcagraph.errors import DamagedError, DuplicateNameError, UnknownNameError
 from fcagraph.formats.overwrite import note_source
@@ -20,6 +21,7 @@ from fcagraph.lattice.definition import Definition
 from fcagraph.store.editing import Editor
 from fcagraph.store.handle import Handle
 from fcagraph.store.header import Header
+from fcagraph.store.kept import adopt
 from fcagraph.store.node_links import link_nodes
 from fcagraph.store.publish import Edition, store_anew
 from fcagraph.store.recovery import recover
@@ -37,9 +39,10 @@ class Loader(NamedTuple):
         handle, old = self.handle, self._occupant()
         dataset, definition = self.request.resolve(old.head.definition if old else None)
         past = [] if old else restored_past(dataset, definition)
+        items = restored_items(dataset)
         diagram = construct_or_advise(definition, handle.progress)
         # Another writer may take, change or drop the name at any moment.
-        while not self._try(old, definition, diagram, past):
+        while not self._try(old, definition, diagram, past, items):
             old = self._occupant()
         if self.consent.dry_run or handle.known is None:
             revision = old.head.revision if old else 0
@@ -47,6 +50,8 @@ class Loader(NamedTuple):
                 handle.name
             )
         note_source(dataset.path)
+        if old is not None:
+            adopt(handle, items)
         link_nodes(handle, dataset)
         return handle.known.header.info
 
@@ -73,7 +78,12 @@ class Loader(NamedTuple):
             return None
 
     def _try(
-        self, old: Snapshot | None, definition: Definition, diagram: Diagram, past: Past
+        self,
+        old: Snapshot | None,
+        definition: Definition,
+        diagram: Diagram,
+        past: Past,
+        items: list[KeptItem],
     ) -> bool:
         """Try to store the lattice. Return False if another writer came first."""
         handle, context = self.handle, definition.context
@@ -97,7 +107,7 @@ class Loader(NamedTuple):
             )
             revision, entry = old.head.revision + 1, replacement(old.head, definition)
         arrays = whole_lattice(definition, diagram)
-        edition = Edition(handle.name, arrays, revision, entry, {}, () if old else past)
+        edition = Edition(handle.name, arrays, revision, entry, {}, () if old else past, items)
         header = old.header if old else None
         handle.known = store_anew(handle.connection, edition, header, self.consent, handle.progress)
         return self.consent.dry_run or handle.known is not None

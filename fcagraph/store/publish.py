@@ -5,7 +5,7 @@ knows. Then one small transaction publishes it, by pointing the lattice's name a
 """
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from fcagraph.core.ids import parse_id
 from fcagraph.core.reporting import Progress
 from fcagraph.edits import checkpoint
 from fcagraph.edits.history import Entry, Head, Past
+from fcagraph.edits.kept import KeptItem
 from fcagraph.errors import FcaGraphError, StoreError
 from fcagraph.kernel import NONE
 from fcagraph.lattice.arrays import LatticeArrays
@@ -48,6 +49,7 @@ class Edition(NamedTuple):
     entry: Entry
     renamed: Mapping[str, Mapping[str, str | None]]  # by label, the new name or id; None if it goes
     past: Past = ()  # for a backup, all its revisions, of which `entry` is the last
+    items: Sequence[KeptItem] = ()  # those to keep beside a new lattice
 
     @property
     def head(self) -> Head:
@@ -138,7 +140,7 @@ def _publish(
     reading = head.definition.provenance.to_json()
     position = max(len(context.objects), len(context.attributes))
     header = Header.of(name, head, key, old.history_key if old else new_key(), position)
-    header = replace(header, kept=old.kept if old else None)
+    header = replace(header, kept=old.kept if old else operation if edition.items else None)
 
     def switch(runner: Runner) -> Header | None:
         if lock_header(runner, name) != old:
@@ -155,7 +157,10 @@ def _publish(
         write_revision(runner, header, edition.entry, operation, reading, whole, edition.past)
         top, bottom = head.definition.top_id, head.definition.bottom_id
         lattices.write_ends(runner, name, key, top, bottom, old.key if old else None)
-        kept.follow_reload(runner, header, head.definition, edition.entry.difference)
+        if old is not None:
+            kept.follow_reload(runner, header, head.definition, edition.entry.difference)
+        elif edition.items:
+            kept.put(runner, header, head.definition, {}, edition.items, consent, operation)
         sweeping.lease_end(runner, key)
         return header
 

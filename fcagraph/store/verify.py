@@ -26,6 +26,7 @@ from fcagraph.lattice.arrays import (
 from fcagraph.lattice.build import construct
 from fcagraph.store.connection import Connection
 from fcagraph.store.header import Header
+from fcagraph.store.kept import wrong_ties
 from fcagraph.store.nodes import intents_of, labels_of
 from fcagraph.store.publish import Edition, store_anew
 from fcagraph.store.recovery import Recovery, recover
@@ -115,6 +116,8 @@ def _differences(
     for kind, name, facts in graph_reads.all_names(runner, header.name, header.key):
         subject = name if kind == "end" else f"{kind} {name!r}"
         yield from _compare(subject, _NAME_FACTS[kind], facts, expected.get((kind, name), facts))
+
+    yield from wrong_ties(runner, header, definition)
 
     progress("Deriving the tree", 0, 1)
     ranks = dict(zip(context.attributes, definition.ranks.tolist(), strict=True))

@@ -4,6 +4,7 @@ import doctest
 import re
 import runpy
 import shlex
+import shutil
 import threading
 
 import neo4j
@@ -36,11 +37,11 @@ def animals(store, name):
         ("docs/guides/survey.md", "commute"),
     ],
 )
-def test_guide(guide, lattice, cli, store, graph, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_guide(guide, lattice, cli, store, graph, monkeypatch, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
     assert lattice not in store, "The guide's lattice would be dropped afterwards."
-    [[earlier]] = graph("MATCH (n:Account|Permission) RETURN collect(elementId(n))")
     try:
         for language, text in blocks(ROOT / guide):
             if language == "cypher":
@@ -53,8 +54,6 @@ def test_guide(guide, lattice, cli, store, graph, monkeypatch):
     finally:
         if lattice in store:
             store.drop(lattice)
-        made = "MATCH (n:Account|Permission) WHERE NOT elementId(n) IN $earlier DETACH DELETE n"
-        graph(made, earlier=earlier)
 
 
 def test_queries_of_the_model_page(animals, graph):

@@ -1,5 +1,6 @@
 """Covers of random contexts, against the definition."""
 
+from collections import Counter
 from itertools import product
 
 import pytest
@@ -37,7 +38,10 @@ def test_factors_are_concepts_that_cover_every_cross(hurried, monkeypatch):
         check(context, whole)
         assert not whole.uncovered
         assert cover(shuffled(context)) == whole
-        for limit in (0, 2):
-            part = cover(context, limit=limit)
+        blocks = [set(product(it.objects, it.attributes)) for it in whole.factors]
+        counts = Counter(cross for block in blocks for cross in block)
+        assert all(1 in map(counts.get, block) for block in blocks)
+        none, one, two = (cover(context, limit=limit) for limit in (0, 1, 2))
+        for part in (none, one, two):
             check(context, part)
-            assert part.factors == whole.factors[:limit]
+        assert not none.factors and one.factors == two.factors[:1]

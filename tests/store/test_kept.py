@@ -98,3 +98,11 @@ def test_attachments_stay_with_an_item_and_are_guarded(store, graph, name):
         keep(stored)
     keep(stored, yes=True)
     assert graph("MATCH (l:ConceptLattice {name: $name}) RETURN l.kept", name=name) == [[None]]
+
+
+def test_a_repair_mends_a_tie(store, graph, name):
+    stored = store.load(name, Context(GRANTS))
+    keep(stored, CLERK)
+    graph(ITEMS + "MATCH (k)-[tie:TIED_TO]->() DELETE tie", name=name)
+    assert stored.verify(repair=True).differences[0].startswith("role 'clerk'")
+    assert stored.verify() and stored._kept("role") == [CLERK]

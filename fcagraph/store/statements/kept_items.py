@@ -9,6 +9,7 @@ from fcagraph.store.runner import Runner
 class ItemRow(NamedTuple):
     node: int
     item: dict[str, Any]
+    ties: list[str]
 
 
 def read(

@@ -1,0 +1,1 @@
+"""Roles: mining the fewest, keeping their names, and holding the grants against them."""

@@ -1,0 +1,100 @@
+"""The tables that an auditor gets, with one fact in each row, as a workbook or as CSV files."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from fcagraph.analysis.roles.results import Review, Role
+from fcagraph.core.text import guard_formula
+from fcagraph.edits.comparison import Fact
+from fcagraph.errors import InputError
+from fcagraph.formats.atomic import atomic_text, atomic_write
+from fcagraph.formats.workbook import EXCEL_ROWS, UNFIT
+
+Tables = Mapping[str, Sequence[Sequence[str]]]
+"""Each table's rows by its title. The first row is the header."""
+
+
+def report_tables(
+    roles: Sequence[Role], review: Review, changes: Iterable[Fact] | None, about: Mapping[str, str]
+) -> Tables:
+    assigned = {(name, role.name) for role in roles for name in role.objects}
+    fitting = {(it.object, str(it.role)) for it in review.fits}
+    tables: dict[str, list[Sequence[str]]] = {
+        "user to role": [
+            ("user", "role", "assigned", "fits"),
+            *(
+                (*it, _yes(it in assigned), _yes(it in fitting))
+                for it in sorted(assigned | fitting)
+            ),
+        ],
+        "role to permission": [
+            ("role", "permission"),
+            *((role.name, name) for role in roles for name in role.attributes),
+        ],
+        "exceptions": [
+            ("user", "finding", "role", "permission"),
+            *(
+                (it.object, it.finding, it.role or "", name)
+                for it in review.exceptions
+                for name in it.attributes or [""]
+            ),
+        ],
+    }
+    if changes is not None:
+        rows = ((it.object or "", str(it.attribute or ""), it.change) for it in changes)
+        tables["changes"] = [("user", "permission", "change"), *rows]
+    return tables | {"about": [("item", "value"), *about.items()]}
+
+
+def _yes(fact: bool) -> str:
+    return "yes" if fact else "no"
+
+
+def check_report_path(path: Path) -> None:
+    if path.suffix.lower() not in (".xlsx", ".csv"):
+        raise InputError(f"Cannot tell a format from {path}. End it in .xlsx or .csv.")
+
+
+def write_report(path: Path, tables: Tables, yes: bool) -> list[Path]:
+    """Write one workbook, or a CSV file for each table beside `path`. Returns the files."""
+    if path.suffix.lower() == ".xlsx":
+        with atomic_write(path, yes) as file:
+            file.write(_workbook(tables))
+        return [path]
+    paths = [path.with_stem(f"{path.stem}-{title.replace(' ', '-')}") for title in tables]
+    # No file takes its place until all have been written.
+    with ExitStack() as stack:
+        for target, rows in zip(paths, tables.values(), strict=True):
+            text = stack.enter_context(atomic_text(target, yes))
+            # Excel needs this mark to read UTF-8.
+            text.write("\ufeff")
+            csv.writer(text).writerows(map(guard_formula, row) for row in rows)
+    return paths
+
+
+def _workbook(tables: Tables) -> bytes:
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
+    for title, rows in tables.items():
+        if len(rows) > EXCEL_ROWS:
+            raise InputError(f"The table {title!r} has more rows than a sheet. Report to .csv.")
+        for name in filter(UNFIT.search, {cell for row in rows for cell in row}):
+            raise InputError(f"A workbook cannot hold the name {name!r}. Report to .csv.")
+    packed = io.BytesIO()
+    with Workbook(packed, {"constant_memory": True}) as workbook:
+        # The text format keeps a name from turning into a formula or a number when it is edited.
+        plain, bold = (workbook.add_format({"num_format": "@", "bold": it}) for it in (False, True))
+        for title, rows in tables.items():
+            sheet = workbook.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(rows) - 1, len(rows[0]) - 1)
+            for column, cells in enumerate(zip(*rows, strict=True)):
+                sheet.set_column(column, column, min(max(map(len, cells)) + 4, 60))
+            for number, row in enumerate(rows):
+                for column, cell in enumerate(row):
+                    if cell:
+                        sheet.write_string(number, column, cell, plain if number else bold)
+    return packed.getvalue()

@@ -1,0 +1,1 @@
+"""The fewest concepts that cover all the crosses, with a proof. Start reading at `mining.py`."""
