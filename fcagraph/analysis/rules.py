@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 from operator import and_
 from typing import Any, NamedTuple
 
@@ -134,11 +134,9 @@ class _Search:
         rules, table = self._ranking.best(), self._table
         names = np.array(table.attributes, object)[self._by_name]
         held = rules.premises != NONE
-        words, ends = (
-            tuple(names[rules.premises[held]].tolist()),
-            held.sum(axis=1).cumsum().tolist(),
-        )
-        premises = [words[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        words = tuple(names[rules.premises[held]].tolist())
+        ends = held.sum(axis=1).cumsum().tolist()
+        premises = [words[start:end] for start, end in pairwise([0, *ends])]
         conclusions = [(it.name,) for it in self.targets]
         p_values = fisher_p_values(rules.hits, rules.misses, rules.targets, self._objects)
         chances = self._chances(int(rules.lengths.max(initial=0)))[rules.lengths]

@@ -8,7 +8,7 @@ import typer
 from fcagraph.cli.common_options import Session, with_output
 from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import Output, notice, print_fields, print_json, print_rows, say
-from fcagraph.cli.tables import FirstNames, plain
+from fcagraph.cli.tables import FirstNames
 from fcagraph.core.names import clean
 from fcagraph.core.text import counted
 from fcagraph.queries.findings import Listed, Stable
@@ -340,8 +340,10 @@ def _print_listed(
             **(own if with_own else {}),
         }
 
-    readable = session.lattice.readable
-    rows = list(map(plain if output.for_programs else row, listed))
+    rows: Sequence[Any] = listed
+    if not output.for_programs:
+        readable = session.lattice.readable
+        rows = list(map(row, listed))
     print_rows(rows, output, empty="No concept matches.")
 
 

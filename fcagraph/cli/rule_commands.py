@@ -247,7 +247,8 @@ def _for_people(rule: "TargetRule", sort: str | None) -> dict[str, Any]:
     row = {name: getattr(rule, name) for name in measures} | {
         "p": f"{rule.p_value:.2g}",
         "corrected": f"{rule.corrected_p_value:.2g}",
-        "premise": rule.conditions,
+        # A list would be shortened to fit, and a part of a premise is another rule.
+        "premise": ", ".join(rule.conditions),
         "conclusion": rule.conclusion,
     }
     return row if rule.counterexamples is None else row | {"except": rule.counterexamples}

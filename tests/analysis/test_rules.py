@@ -1,64 +1,18 @@
-"""Rules for a target, against trying every premise."""
+"""Rules for a target: the options, the p-values and the refusals."""
 
 import io
 import math
 import random
-from fractions import Fraction
-from itertools import combinations
 
 import pytest
-from analysis_contexts import awkward, columns_of, shuffled, small
+from analysis_contexts import awkward
 from paths import ANIMALS
+from rule_reference import column, every_rule, found, length, ranked
 from scipy.stats import fisher_exact, hypergeom
 
 from fcagraph import Context, Lattice
 from fcagraph.analysis import rules as rules_module
 from fcagraph.errors import InputError, TooLargeError, UnknownNameError
-
-SORTS = ("support", "confidence", "lift", "leverage", "conviction")
-
-
-def column(name):
-    return name.replace("<", "=").replace(">", "=").split("=")[0].removeprefix("not ")
-
-
-def length(premise):
-    return len({column(it) if "<=" in it or ">=" in it else it for it in premise})
-
-
-def every_rule(context, targets=None, longest=99):
-    """Each rule by the definition, as (premise, conclusion, the five measures, counterexamples)."""
-    holders, everyone = columns_of(context), frozenset(context.objects)
-    extents = {
-        premise: everyone.intersection(*map(holders.get, premise))
-        for size in range(min(longest, len(holders)) + 1)
-        for premise in combinations(sorted(holders), size)
-    }
-    for name in targets or holders:
-        target = holders[name] if name in holders else everyone - holders[name[4:]]
-        sure = {x: Fraction(len(it & target), len(it)) for x, it in extents.items() if it & target}
-        for premise, confidence in sure.items():
-            parts = (it for size in range(len(premise)) for it in combinations(premise, size))
-            if not premise or column(name) in map(column, premise):
-                continue
-            if all(confidence > sure[it] for it in parts):
-                extent, base = extents[premise], sure[()]
-                leverage = (confidence - base) * len(extent) / len(everyone)
-                conviction = (1 - base) / (1 - confidence) if confidence < 1 else math.inf
-                measures = len(extent & target), confidence, confidence / base, leverage, conviction
-                yield premise, name, *map(float, measures), tuple(sorted(extent - target))
-
-
-def ranked(rules, sort="confidence"):
-    key = 2 + SORTS.index(sort)
-    return sorted(rules, key=lambda it: (-it[key], -it[2], -it[3], len(it[0]), it[0], it[1]))
-
-
-def found(context, *then, **options):
-    return [
-        (it.premise, *it.conclusion, *(getattr(it, name) for name in SORTS), it.counterexamples)
-        for it in context.rules(*then, counterexamples=True, **options)
-    ]
 
 
 def mixed(seed, rows=40):
@@ -70,29 +24,6 @@ def mixed(seed, rows=40):
         lines.append(f"{'' if rng.random() < 0.1 else age},{size},{rng.choice('abc')},{good}")
     scale = {"age": "interordinal:3,5,6", "size": "ordinal:1,2"}
     return Context.read(io.StringIO("\n".join(lines)), as_="table", id_column="none", scale=scale)
-
-
-def test_every_rule_and_no_other():
-    for context in [*small(40), awkward(3, 1100, 7), awkward(4, 513, 7), awkward(5, 60, 9, 0.85)]:
-        assert found(context) == ranked(every_rule(context))
-        assert context.rules() == shuffled(context).rules()
-
-
-@pytest.mark.parametrize("sort", SORTS)
-def test_a_limit_gives_the_exact_best(sort):
-    for context in [awkward(seed, 12 + 9 * seed, 7, 0.6) for seed in range(5)]:
-        whole = ranked(every_rule(context), sort)
-        for limit in (None, 0, 1, 3, 10, 10**30):
-            assert found(context, sort=sort, limit=limit) == whole[:limit]
-
-
-def test_small_batches_give_the_same():
-    context = awkward(1, 300, 48, 0.5)
-    whole = context.rules("m0", max_premise=3, sort="leverage")
-    assert math.comb(47, 3) > 8192 and len(whole) > 2000
-    assert context.rules("m0", max_premise=3, sort="leverage", limit=700) == whole[:700]
-    expected = every_rule(context, ["m0"], 3)
-    assert {it.premise for it in whole} == {it[0] for it in expected}
 
 
 @pytest.mark.parametrize("seed", range(3))

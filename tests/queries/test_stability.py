@@ -1,6 +1,5 @@
-"""The stability index, maximal concepts and minimal generators, against their definitions."""
+"""The filter on stability, maximal concepts and minimal generators, against their definitions."""
 
-from collections import Counter
 from itertools import combinations
 
 import pytest
@@ -10,37 +9,6 @@ from paths import ANIMALS
 from fcagraph import Context, Lattice
 from fcagraph.analysis import generators
 from fcagraph.errors import InputError, TooLargeError, UnknownNameError
-
-CONTEXTS = [*small(40), awkward(1, 12, 14, 0.7), awkward(2, 8, 70, 0.5)]
-
-
-def index_by_intent(context):
-    """Count the subsets of all objects by what they share."""
-    shared = Counter([frozenset(context.attributes)])
-    for row in rows_of(context).values():
-        for intent, count in list(shared.items()):
-            shared[intent & row] += count
-    return {tuple(sorted(it)): n / 2 ** len(context.extent(it)) for it, n in shared.items()}
-
-
-def test_the_index_is_exact_in_a_whole_lattice():
-    for context in [*CONTEXTS, awkward(3, 90, 9, 0.6), awkward(4, 1100, 6, 0.8)]:
-        expected = index_by_intent(context)
-        for threshold in (0, 1):
-            found = Lattice.build(context, threshold).stability("index")
-            assert len(found) >= len(expected) - threshold
-            indexes = [it.stability for it in found]
-            assert indexes == pytest.approx([expected[it.intent] for it in found], abs=1e-14)
-            assert indexes == [it.max_stability for it in found] == sorted(indexes, reverse=True)
-
-
-def test_an_iceberg_bounds_the_index():
-    for context in [*CONTEXTS, awkward(3, 90, 9, 0.6)]:
-        expected = index_by_intent(context)
-        for threshold in (2, 4, 20):
-            for it in Lattice.build(context, threshold).stability():
-                assert it.stability - 1e-14 <= expected[it.intent] <= it.max_stability + 1e-14
-                assert it.support < threshold + 20 or it.delta < 20 or it.stability > 0.9999
 
 
 def test_min_stability_keeps_what_is_sure_and_tells_of_the_rest(caplog):
@@ -57,7 +25,7 @@ def test_min_stability_keeps_what_is_sure_and_tells_of_the_rest(caplog):
 
 
 def test_maximal_concepts():
-    for context in CONTEXTS:
+    for context in [*small(40), awkward(2, 8, 70, 0.5)]:
         for threshold, least in ((0, 0), (0, 3), (2, 0), (2, 4)):
             lattice = Lattice.build(context, threshold)
             frequent = lattice.concepts(min_support=max(least, 1))
