@@ -11,7 +11,7 @@ from statistics import median
 from common import command, dataset, print_table, scratch_store, seconds
 from shapes import uniform
 
-from fcagraph import Context
+from fcagraph import Context, Lattice
 
 HELD_OUT, REVISIONS = 1000, 10_000
 
@@ -37,10 +37,10 @@ def batches(store, context):
 
 
 def changed(context, share):
-    """The context, with one cross cleared in this share of its rows."""
+    """The context, in which this share of the objects have taken the row of another."""
     rng, rows = random.Random(2027), dict(context.rows())
     for name in rng.sample(list(rows), round(share * len(rows))):
-        rows[name] = rng.sample(rows[name], len(rows[name]) - 1)
+        rows[name] = context.intent(rng.choice(context.objects))
     return Context(rows, context.attributes)
 
 
@@ -73,27 +73,28 @@ def commands(store, context, folder):
     yield "`diff()` on a new handle", diff, "`store.load`", load
 
 
-def long_history(store):
-    """The slowest first answer at five revisions, spread over a short history and a long one."""
-    lattice, rng = store.load("long", uniform(200, 12, 0.3), order=()), random.Random(2027)
+def long_history(store, folder):
+    """The first answer at revision 1, which is the furthest from the checkpoint of a backup."""
+    lattice, rng = Lattice.build(uniform(200, 12, 0.3), order=()), random.Random(2027)
     objects, attributes = lattice.context.objects, lattice.context.attributes
 
-    def slowest_after(revisions):
+    def first_answer(revisions):
         while lattice.revision < revisions:
             name, attribute = rng.choice(objects), rng.choice(attributes)
             if not lattice.set(name, add=attribute):
                 lattice.set(name, remove=attribute)
-        spread = [max(1, revisions * quarter // 4) for quarter in range(5)]
-        return max(seconds(lambda n=number: store["long"].at(n).find()) for number in spread)
+        lattice.export(backup := folder / f"{revisions}.json")
+        store.load(backup.stem, backup)
+        return median(seconds(lambda: store[backup.stem].at(1).find()) for _ in range(3))
 
-    short = slowest_after(100)
-    yield f"`at().find()`, {REVISIONS:,} revisions", slowest_after(REVISIONS), "100 of them", short
+    short = first_answer(100)
+    yield f"`at(1).find()`, {REVISIONS:,} revisions", first_answer(REVISIONS), "100 of them", short
 
 
 if __name__ == "__main__":
     mushroom = dataset("mushroom")
     with scratch_store() as opened, tempfile.TemporaryDirectory() as files:
         parts = batches(opened, mushroom), commands(opened, mushroom, Path(files))
-        rows = (row for part in (*parts, long_history(opened)) for row in part)
+        rows = (row for part in (*parts, long_history(opened, Path(files))) for row in part)
         ratios = ((*row, row[3] / row[1]) for row in rows)
         print_table(["work", "s", "baseline", "s", "times as fast"], ratios)

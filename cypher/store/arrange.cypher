@@ -1,16 +1,16 @@
 // Purpose: put the objects and the attributes in the order of a new source.
-// Parameters: key; objects and attributes, lists of all the names.
+// Parameters: key; objects and attributes, maps from each name to its position.
 // Result: none.
 CALL () {
-  UNWIND range(0, size($objects) - 1) AS position
-  MATCH (n:FormalObject {latticeKey: $key, name: $objects[position]})
+  MATCH (n:FormalObject {latticeKey: $key})
   USING INDEX SEEK n:FormalObject(latticeKey, name)
-  RETURN n, position
+  WHERE n.name IS NOT NULL
+  RETURN n, $objects[n.name] AS position
   UNION ALL
-  UNWIND range(0, size($attributes) - 1) AS position
-  MATCH (n:FormalAttribute {latticeKey: $key, name: $attributes[position]})
+  MATCH (n:FormalAttribute {latticeKey: $key})
   USING INDEX SEEK n:FormalAttribute(latticeKey, name)
-  RETURN n, position
+  WHERE n.name IS NOT NULL
+  RETURN n, $attributes[n.name] AS position
 }
 WITH n, position WHERE n.position <> position
 SET n.position = position

@@ -31,9 +31,12 @@ class ChangeWriter:
         self._locate([*gone, *ends, *(which for which, _ in updates)])
 
         step = writes.step()
-        if step == -1:
+        if step != 1:
             self._write_supports(step, difference.removed_objects, gone[CONCEPT])
-        if doomed := self._flat(gone):
+        # Each index lookup in a transaction takes time for every node that it has deleted so far,
+        # and each new node needs a lookup. So nodes go last, unless they would be in the way.
+        doomed, in_the_way = self._flat(gone), step == 1 or self._reuses_keys()
+        if doomed and in_the_way:
             graph_writes.delete_nodes(runner, doomed)
         if starts := self._flat([start for start, _ in lost]):
             ends_lost = self._flat([end for _, end in lost])
@@ -49,12 +52,20 @@ class ChangeWriter:
         nodes.connect(
             runner, {kind: (self._find(a), self._find(b)) for kind, (a, b) in gained.items()}
         )
-        if step != -1:
+        if step == 1:
             self._write_supports(step, difference.added_objects, writes.concepts(delta.created))
+        if doomed and not in_the_way:
+            graph_writes.delete_nodes(runner, doomed)
         after = self._after
         if (self._before.top_id, self._before.bottom_id) != (after.top_id, after.bottom_id):
             name, key = self._header.name, self._header.key
             lattices.write_ends(runner, name, key, after.top_id, after.bottom_id, old_key=key)
+
+    def _reuses_keys(self) -> bool:
+        """Whether a node takes the id or the name of one that goes."""
+        delta = self._delta
+        taken = delta.after.by_id.find_all(delta.before.concepts.ids[delta.removed]) != NONE
+        return self._transition.difference.reuses_names or bool(taken.any())
 
     def _write_supports(self, step: int, objects: list[str], skipped: Nodes) -> None:
         """Update the concepts' supports, which is most of what an edit of an object writes."""
@@ -69,7 +80,10 @@ class ChangeWriter:
                 runner, key, objects[0], step, self._flat([skipped])
             )
         else:
-            ids, supports = id_texts(now.ids[resized]), now.supports[resized].tolist()
+            # In the order of the index, neighbouring lookups share its pages.
+            old_ids = delta.before.concepts.ids[delta.old[resized]]
+            order = np.argsort(old_ids)
+            ids, supports = id_texts(old_ids[order]), now.supports[resized[order]].tolist()
             changed = graph_writes.update_supports(runner, key, ids, supports)
         nodes.expect(changed, len(resized))
 

@@ -136,7 +136,8 @@ class Editor:
             kept.follow_edit(runner, header, proposal.transition)
             if self._needs_arranging(proposal):
                 context = self._head(proposal).definition.context
-                graph_writes.arrange(runner, header.key, context.objects, context.attributes)
+                positions = context.object_numbers, context.attribute_numbers
+                graph_writes.arrange(runner, header.key, *positions)
             difference = proposal.entry.difference
             added = max(len(difference.added_objects), len(difference.added_attributes))
             keys = header.key, header.history_key

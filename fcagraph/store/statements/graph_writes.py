@@ -100,7 +100,9 @@ def shift_supports(runner: Runner, key: str, object: str, step: int, skipped: Se
     ).properties_set
 
 
-def arrange(runner: Runner, key: str, objects: Sequence[str], attributes: Sequence[str]) -> None:
+def arrange(
+    runner: Runner, key: str, objects: Mapping[str, int], attributes: Mapping[str, int]
+) -> None:
     runner.counters("store/arrange", key=key, objects=objects, attributes=attributes)
 
 
