@@ -181,16 +181,29 @@ class Columns:
         for column, following in pairwise([*usable, None]):
             if column is None or (column.place > 3 and self.kinds[column.name] != "ids"):
                 continue
-            if likely := self._is_key(column, column is usable[0]):
+            if not self._may_be_key(column):
+                continue
+            # Only dates and the number of the row come before a first column.
+            before = (it for it in self.free if it.place < column.place and it is not self.names)
+            first = all(self.kinds[it.name] == "moments" for it in before)
+            if likely := self._is_key(column, first):
                 yield (column,)
-            other = next(iter(self.of("moments")), following if column is usable[0] else None)
+            other = next(iter(self.of("moments")), following if first else None)
             if other is None or len(self.free) > _LOG_WIDTH or self.kinds[other.name] == "words":
                 continue
             finer = max(len(column.values), len(other.values)) < _distinct(column, other)
             if finer and _distinct(column, other) <= 0.7 * self.height:
                 dated = likely and other is not following and self._items((column,), usable)
-                if dated or _grouped(column, other):
+                if dated or (_grouped(column, other) and (first or self.height > MANY_VALUES)):
                     yield column, other
+
+    def _may_be_key(self, column: Column) -> bool:
+        """A key is hardly ever blank, and its numbers are not round as amounts are."""
+        blanks = column.counts()[column.values.index("")] if "" in column.values else 0
+        if self.kinds[column.name] == "words":
+            return 20 * blanks < self.height
+        rounded = all(it.removesuffix(".0").endswith("0") for it in column.values[:50] if it)
+        return 4 * blanks < self.height and not rounded
 
     def _is_key(self, column: Column, first: bool) -> bool:
         """Whether repeated values look like things of their own, and not like a property."""
@@ -201,22 +214,22 @@ class Columns:
             return grouped and many and (kind == "ids" or (kind == "whole" and _digits(column) > 3))
         if kind == "whole":
             # Such numbers either count the objects from 1, or are long.
-            counting = first and sum(str(n) in column.values for n in range(1, 6)) >= min(size, 4)
+            counting = first and all(str(n + 1) in column.values for n in range(min(size, 3)))
             scattered = many and (counting or _digits(column) > 3) and 2 * size <= self.height
             long = _digits(column) > 2 or (first and many and max(map(len, column.values)) > 2)
             return (grouped and (counting or long)) or (scattered and (bare or first))
         if kind == "ids":
-            return grouped or many or (first and bare)
+            return many or (first and bare) or (grouped and (first or self.height > 6))
         dated = bool(self.of("moments"))
         # Few properties have more than six values, so a bare table that starts with one is a log.
-        enough = (many and not numbered) or (bare and (grouped or dated or size > 6))
+        enough = (many and not numbered) or (bare and (grouped or size > (2 if dated else 6)))
         return first and enough and (not numbered or dated or len(self.free) < _BARE_WIDTH)
 
     def _items(self, key: Key, usable: list[Column]) -> list[Key]:
         """The columns whose values seldom repeat within an object, yet recur in other objects."""
         objects, found = _distinct(*key), []
         # A column that the key determines, as a user does a team, describes the object.
-        varying = [column for column in usable if _distinct(*key, column) > objects]
+        varying = [it for it in usable if self._may_be_key(it) and _distinct(*key, it) > objects]
         words = [column for column in varying if self.kinds[column.name] != "whole"]
         doubles = combinations(words, 2) if len(self.free) <= _BARE_WIDTH + 2 else ()
         for item in [*((it,) for it in varying if self._is_item(it, key)), *doubles]:

@@ -157,13 +157,9 @@ def _read_csv(text: str, dialect: SimpleDialect, padded: bool) -> Grid:
                 line = reader.line_num + 1
         except csv.Error as error:
             problem = f"A quote is unclosed or misplaced, or a cell is too long ({error})."
-            if (
-                "limit" not in str(error)
-                and len({it.count(delimiter) for it in each_line(text) if it}) == 1
-            ):
-                problem += (
-                    f" With {option('quote', 'none')}, quotes are text and the rows are even."
-                )
+            widths = (it.count(delimiter) for it in each_line(text) if it)
+            if "limit" not in str(error) and len(set(widths)) == 1:
+                problem += f" With {option('quote', 'none')}, quotes are text and all rows fit."
             raise at(line, problem) from None
 
     return Grid.of(rows())

@@ -126,6 +126,8 @@ class _Guesser:
         """Settle whether the rows are lists and whether they have a header, which is given too."""
         whole = trimmed(grid, Report())
         start = 0 if self.given.skip is not None or self.given.header_rows else title_rows(whole)
+        # The short first rows of a few baskets are no titles.
+        start = 0 if start and Sample.of(whole).staggered else start
         sample = Sample.of(whole.part(start))
         if open_shape and (sample.width == 1 or not self.given.split):
             self.take(decide(row_clues.LISTS_OR_COLUMNS, sample))

@@ -72,7 +72,7 @@ def _size_rows(grid: Grid) -> int:
             sizes += [str(len(widths))] * (str(np.count_nonzero(np.unique(users))) in sizes)
         if str(len(widths)) in sizes and (even or len(widths) >= TOP):
             items = np.count_nonzero(np.bincount(grid.part(rows).cells)[1:])
-            if even or str(items) in sizes:
+            if even or sorted(sizes[:2]) == sorted([str(len(widths)), str(items)]):
                 return rows
     return 0
 

@@ -7,7 +7,6 @@ import numpy as np
 from fcagraph.formats.clues import Choice, Clue
 from fcagraph.formats.outline import are_words, usual_width
 from fcagraph.formats.sample import Sample, common_form, form
-from fcagraph.scaling.values import are_marks
 
 # Which shape the columns have is for the clues of column_clues.py to say.
 _COLUMNS: list[Choice] = [{}]
@@ -23,6 +22,11 @@ def _either(it: Sample) -> list[Choice]:
     return [*_lists(it), {"as_": "pairs" if it.width == 2 else "table"}]
 
 
+def _end_early(it: Sample) -> bool:
+    lists = it.like_lists_of_words or it.staggered
+    return lists and it.full < 0.5 and len(it.first) == it.width > 3
+
+
 def _mostly_even(it: Sample) -> bool:
     return it.regular >= 0.8 and len(it.body) > 4 and usual_width(it.body) > 1
 
@@ -31,8 +35,8 @@ NUMBERED_COLUMNS: list[Clue[Sample]] = [
     Clue(
         "the rows fill numbered columns from the left",
         "id,Item1,Item2,Item3/1,a,b,/2,b,,/3,c,a,b",
-        lambda it: it.series is not None and it.full < 1 and it.tidy > 0.5 and it.wanders,
-        lambda it: _lists(it) if it.width == len(it.first) else _either(it),
+        lambda it: it.series is not None and it.padded and it.tidy > 0.5 and it.wanders,
+        lambda it: _lists(it) if it.width == len(it.first) and it.tidy > 0.8 else _either(it),
     ),
     Clue(
         "numbered columns that are all full may be ranks",
@@ -62,13 +66,13 @@ LISTS_OR_COLUMNS: list[Clue[Sample]] = [
     Clue(
         "a header stands over rows that end early and whose words wander",
         "who,first,then,last/a,p,q,/b,q,,/c,r,p,/d,p,r,q",
-        lambda it: it.headed and it.full < 0.5 and it.width > 3 and it.like_lists_of_words,
+        lambda it: it.headed and _end_early(it),
         lambda it: _lists(it) if it.ragged else [{"as_": "table"}, _lists(it)[0] | _YES[0]],
     ),
     Clue(
         "a header stands over rows of its width",
         "name,home,away/a,red,blue/b,blue,red/c,red,blue",
-        lambda it: it.headed and it.fits_rows and it.regular >= (0.75 if it.wanders else 0.5),
+        lambda it: it.headed and it.fits_rows,
         _COLUMNS,
     ),
     Clue(
@@ -86,7 +90,7 @@ LISTS_OR_COLUMNS: list[Clue[Sample]] = [
     Clue(
         "the rows are padded",
         "a,b,/b,,/c,a,b",
-        lambda it: it.full < 1 and it.tidy > 0.7 and it.wanders,
+        lambda it: it.padded and it.tidy > 0.7 and (it.wanders or it.staggered),
         _lists,
     ),
     Clue(
@@ -127,7 +131,7 @@ HEADER_OF_COLUMNS: list[Clue[Sample]] = [
     Clue(
         "its corner is blank",
         ",0,1/g,1,0",
-        lambda it: not it.first[0] and not are_marks(it.first + it.column(0)),
+        lambda it: not it.first[0] and it.starts_with_names,
         _YES,
     ),
     Clue("each column repeats it or is blank", "a,b,c/a,,c/,b,/a,b,", lambda it: it.echoed, _YES),
@@ -182,17 +186,19 @@ def leading_columns(it: Sample, names: Sequence[str]) -> list[Choice]:
         declared = declared and (apart or kind == "number")
         evident = declared or (apart and kind not in ("", it.item_form) and len(body) > 1)
         unique = here.max() == 1 and not named and kind != "moment"
+        # First items may all differ by chance, if items seldom recur or if they are sorted numbers.
+        others = (everywhere - here)[1:]
+        odd = apart and (len(body) >= 20 or 2 * np.count_nonzero(others) <= others.sum() + 2)
         if it.counts_items(place):
             drop.append(name)
-        elif unique and (declared or apart or it.counts_rows(place)):
+        elif unique and (evident or it.counts_rows(place) or odd):
             if not evident and len(body) < 8:
-                return [{"id_column": name}, {"id_column": "none"}] if len(body) > 2 else [{}]
+                doubt = len(body) > 2 and (kind != "number" or it.counts_rows(place))
+                return [{"id_column": name}, {"id_column": "none"}] if doubt else [{}]
             named = {"id_column": name}
         elif evident and kind in ("number", "moment"):
             drop.append(name)
-        elif declared or (
-            apart and kind != "number" and np.count_nonzero(here) > 4 and it.full < 1
-        ):
+        elif declared or (odd and kind != "number" and np.count_nonzero(here) > 4 and it.full < 1):
             # These may be names that repeat, or a property of the baskets, or items after all.
             items: Choice = {"id_column": "none", **named, "drop": drop}
             names_too = [] if named else [items | {"id_column": name}]

@@ -12,7 +12,16 @@ import numpy as np
 from fcagraph.formats.grid import Grid
 from fcagraph.formats.outline import are_words, has_marks, numbered_run, usual_width
 from fcagraph.scaling.choice import list_separator
-from fcagraph.scaling.values import ABSENT, MARKS, UNKNOWN, fold, is_moment, is_number, split_cell
+from fcagraph.scaling.values import (
+    ABSENT,
+    MARKS,
+    UNKNOWN,
+    are_marks,
+    fold,
+    is_moment,
+    is_number,
+    split_cell,
+)
 
 
 @lru_cache(4096)
@@ -108,9 +117,17 @@ class Sample:
         return _share(all(row) and len(set(row[start:])) == len(row[start:]) for row in self.rows)
 
     @cached_property
+    def padded(self) -> bool:
+        """Whether rows are filled from the left and then stop. Unanswered questions leave gaps."""
+        return self.full < 1 and _share(map(all, self.rows)) > 0.95
+
+    @cached_property
     def wanders(self) -> bool:
         """Whether values move between columns, as the items of baskets do."""
         rows = [self.first[:200], *self.rows]
+        if self.item_form != "number":
+            # Numbers beside words are ids or measures, which may coincide.
+            rows = [[cell if not cell.isdecimal() else "" for cell in row] for row in rows]
         uses = Counter(cell for row in rows for cell in row if cell)
         places = Counter(cell for _, cell in {it for row in rows for it in enumerate(row)} if cell)
         moved = sum(count > 1 for count in places.values())
@@ -154,10 +171,28 @@ class Sample:
         own = _share(map(self.uses.get, names)) < 0.3
         return wide and own and are_words(names) and not self.starts_alike
 
+    @cached_property
+    def staggered(self) -> bool:
+        """Whether a few rows of words end at many places, though too few to see items wander."""
+        varied = len({len(row) for row in (self.first, *self.rows)}) > 2 and self.full < 0.6
+        few = len(self.body) < 20 and varied and self.tidy == 1
+        return few and are_words([cell for row in self.rows for cell in row])
+
     @property
     def fits_rows(self) -> bool:
-        """Whether the first row is no wider than the rest, or there are too many to doubt it."""
-        return len(self.body) > 2 or self.first_length <= usual_width(self.body)
+        """Whether most rows are as long as the first, or one longer, or many stop short of it."""
+        lengths = self.body.lengths[self.picked] - self.first_length
+        alike = _share(lengths == 0) >= (0.75 if self.wanders else 0.6)
+        early = len(self.body) > 12 and lengths.max() <= 0 and not self.wanders
+        return bool((alike and not self.staggered) or (lengths == 1).all() or early)
+
+    @property
+    def starts_with_names(self) -> bool:
+        """Whether the first column is neither marks nor often blank."""
+        cells = self.column(0)
+        return len(cells) + 1 >= 0.9 * len(self.rows) and not (
+            cells and are_marks(cells + self.first)
+        )
 
     @property
     def is_plainly_table(self) -> bool:

@@ -230,6 +230,18 @@ SURE = {
         ),
         (150, 7, None),
     ),
+    "unanswered.csv": (
+        text(table(serial, *[[*GOODS[:6], ""]] * 3), ["id", "Q1", "Q2", "Q3"]),
+        (150, 18, None),
+    ),
+    "round pay.csv": (
+        text(table(lambda _: 1000 * between(20, 90), GOODS[:12], SIZES), ["pay", "likes", "size"]),
+        (150, 18, 450),
+    ),
+    "blank first.data": (
+        text([["", *PLAIN[0]], *([pick(["", "late"]), *it] for it in PLAIN[1:])]),
+        (150, 8, None),
+    ),
     "plain.csv": (text(PLAIN, ["colour", "size", "shape"]), THREE),
     "sorted.csv": (text(sorted(PLAIN), ["colour", "size", "shape"]), THREE),
     "plain.data": (text(PLAIN), THREE),
