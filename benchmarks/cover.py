@@ -8,7 +8,8 @@ gains stray permissions and loses a share of the proper ones.
 
 A role is found if a factor has exactly its permissions, and nearly found at a Jaccard index of 0.8.
 A factor is an exact concept, so users who lost one of a role's permissions need further factors,
-which push the rare roles down the list.
+which push the rare roles down the list. The cover is cut short, because a full one ends up with a
+factor for each stray permission, and those make the roles needless.
 """
 
 import argparse
@@ -17,9 +18,8 @@ import numpy as np
 from common import best, print_table
 
 from fcagraph import Context
-from fcagraph.analysis.cover import cover
 
-USERS, ROLES = 20_000, 200
+USERS, ROLES, MOST = 20_000, 200, 1000
 
 # Permissions in all, stray permissions per user, and the share of proper ones lost.
 NOISE = ((2000, 0, 0), (2000, 2, 0), (2000, 10, 0), (500, 2, 0), (2000, 2, 0.01), (2000, 2, 0.05))
@@ -49,10 +49,10 @@ def planted(
 
 def measure(permissions: int, stray: float, lost: float, seed: int) -> list[object]:
     context, roles = planted(permissions, stray, lost, seed)
-    factors = [frozenset(factor.attributes) for factor in cover(context).factors]
+    factors = [frozenset(factor.attributes) for factor in context.cover(limit=MOST).factors]
     found = [len(set(roles).intersection(factors[:end])) for end in (ROLES, 2 * ROLES, None)]
     nearly = sum(any(len(r & f) >= 0.8 * len(r | f) for f in factors if r & f) for r in roles)
-    first, whole = best(lambda: cover(context, limit=ROLES), 2), best(lambda: cover(context), 1)
+    first, whole = best(lambda: context.cover(limit=ROLES), 2), best(context.cover, 1)
     return [permissions, stray, f"{lost:.0%}", *found, nearly, len(factors), first, whole]
 
 
@@ -60,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     seed = parser.parse_args().seed
-    found = [f"found in {ROLES} factors", f"in {2 * ROLES}", "in all", "nearly, in all"]
+    found = [f"found in {ROLES} factors", f"in {2 * ROLES}", f"in {MOST:,}", "nearly"]
     times = [f"{ROLES} factors, s", "all, s"]
     print_table(
         ["permissions", "stray", "lost", *found, "factors", *times],

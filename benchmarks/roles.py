@@ -12,6 +12,7 @@ import os
 import statistics
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +69,12 @@ def stray_rows(context: Context) -> Iterator[list[object]]:
     runs = [stray_ranks(context, seed) for seed in range(SEEDS)]
     for first in (30, 60):
         counts = [sum(rank <= first for rank in ranks) for ranks in runs]
-        yield [first, statistics.median(counts), min(counts), best(context.outliers, 1)]
+        yield [
+            first,
+            statistics.median(counts),
+            min(counts),
+            best(partial(context.outliers, limit=60), 1),
+        ]
 
 
 def large(stray: float) -> list[object]:
@@ -84,7 +90,7 @@ def large(stray: float) -> list[object]:
     context, results = Context.from_crosses(names, names, owners, np.concatenate(rows)), []
     seconds, memory = measured(lambda: results.append(context.roles()))
     counts = context.incidences, len(results[0].roles), results[0].lower_bound
-    return [stray, *counts, seconds, memory, best(context.outliers, 1)]
+    return [stray, *counts, seconds, memory, best(partial(context.outliers, limit=60), 1)]
 
 
 def main() -> None:

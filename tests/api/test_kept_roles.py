@@ -123,13 +123,13 @@ def test_the_review_agrees_with_sets():
         assert set(given) == expected and len(given) == len(expected)
 
 
-@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_the_report_has_the_same_tables_as_a_workbook_and_as_csv(access, tmp_path):
     access.rename("dev1", "=1+1")
     access.add_object("007", ["wiki", "1e3"])
     [path] = access.kept_roles.report(tmp_path / "q.xlsx", since=2)
     book = CalamineWorkbook.from_path(path)
-    tables = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    sheets = (book.get_sheet_by_name(it, load_merged_cells=False) for it in book.sheet_names)
+    tables = {sheet.name: sheet.to_python() for sheet in sheets}
     assert ["007", "unexplained", "", "1e3"] in tables["exceptions"]
     assert ["=1+1", "", "renamed from dev1"] in tables["changes"]
     assert ["007", "wiki", "gained"] in tables["changes"]

@@ -65,11 +65,11 @@ class RoleSearch:
 
     @property
     def lower_bound(self) -> int:
-        return len(self._witnesses) + sum(part.lower_bound for part in self._parts)
+        return len(self._outside_parts()) + sum(part.lower_bound for part in self._parts)
 
     def witnesses(self) -> Int64s:
         """Return crosses of which no two fit together. The bound is their number, or higher."""
-        found = [np.array(self._witnesses, np.int64), *(it.witnesses() for it in self._parts)]
+        found = [self._outside_parts(), *(it.witnesses() for it in self._parts)]
         return np.sort(self._originals[np.concatenate(found)])
 
     def roles(self) -> list[Int32s]:
@@ -78,6 +78,10 @@ class RoleSearch:
         roles += [role for part in self._parts for role in part.roles()]
         rows = (self._whole.owners[self._originals[role]] for role in roles)
         return [self._whole.intent(np.unique(it)) for it in rows]
+
+    def _outside_parts(self) -> Int64s:
+        """The witnesses of the forced roles, and one for any crosses that there was no time for."""
+        return np.append(np.array(self._witnesses, np.int64), np.flatnonzero(self._is_open)[:1])
 
 
 class _Part:

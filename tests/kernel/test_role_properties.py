@@ -102,6 +102,7 @@ def test_the_result_is_whole_wherever_the_time_ends(looks, monkeypatch):
     found = context.roles(looks)
     check(context, found)
     assert not found.proven and not found.interrupted and len(found.roles) <= 24
+    assert found.lower_bound > 0
     assert looks < 400 or len(found.roles) <= len(context.cover().factors)
 
 
