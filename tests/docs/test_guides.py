@@ -73,6 +73,8 @@ def test_the_model_page_names_all_that_is_stored(animals, graph, store):
     page = MODEL.read_text("utf-8")
     sections = dict(re.findall(r"^### (\w+)\n(.*?)(?=^#)", page, re.DOTALL | re.MULTILINE))
     store._connection.write(lambda runner: leases.take(runner, animals.name, abandoned=True))
+    with animals.batch():
+        animals.sync(dict(animals.context.rows())), animals.add_object("mine")
     for label, section in sections.items():
         cells = re.findall(r"^\| (`.*?) \|", section, re.MULTILINE)
         stored = graph(f"MATCH (n:{label}) WITH n LIMIT 500 UNWIND keys(n) AS k RETURN DISTINCT k")
