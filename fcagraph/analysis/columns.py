@@ -12,6 +12,7 @@ from fcagraph.context.cross_table import CrossTable
 from fcagraph.context.object_bits import ObjectBits
 from fcagraph.core.names import Names, name_list, one_name, unknown
 from fcagraph.formats.provenance import Provenance
+from fcagraph.lattice.definition import Definition
 from fcagraph.scaling.scales import Bins, Forms, Interordinal, Nominal, Ordered, Ordinal, Scale
 
 Phrasing = Callable[[Names], tuple[str, ...]]
@@ -114,6 +115,7 @@ class ColumnMap:
         return names
 
     def all_readable(self, sets: list[tuple[str, ...]]) -> Iterable[tuple[str, ...]]:
+        """`readable` for each set, at no cost where the table has no ranges."""
         return map(self.readable, sets) if self.bounds or self._bins else sets
 
     def readable(self, attributes: Names) -> tuple[str, ...]:
@@ -139,6 +141,7 @@ class ColumnMap:
         return tuple(shown)
 
     def _fold(self, column: str, names: list[str]) -> tuple[str, ...]:
+        """Write some bounds on one column as the tightest on each side that excludes anyone."""
         bounds, objects = self.bounds, self._objects
         ranked = sorted(names, key=lambda it: bounds[it].rank)
         lowers, uppers = ([it for it in ranked if bounds[it].side == side] for side in (">=", "<="))
@@ -172,7 +175,12 @@ class ColumnMap:
         return {column: reduce(or_, some) for column, some in sets.items()}
 
 
+def phrasing_of(definition: Definition) -> Phrasing:
+    return ColumnMap(definition.provenance, lambda: definition.context).readable
+
+
 def may_be_range(text: object) -> bool:
+    """Whether this has a comparison between spaces, as a range does and a scale's name does not."""
     return isinstance(text, str) and _SPACED.search(text) is not None
 
 

@@ -32,6 +32,7 @@ from fcagraph.kernel import (
 )
 from fcagraph.lattice.build import rows_of
 
+# A search that grows too large suggests a coarser scale for a column with more bounds than this.
 _MANY_BOUNDS = 20
 
 
@@ -81,13 +82,17 @@ class _Search:
 
         self._by_name = sides(table)[1].by_name()
         self._name_ranks = np.argsort(self._by_name)
-        # Attributes with one home speak of the same value.
+        # An attribute's home is its column. One from a list, or from no column, has its own.
         homes = {name: it for name, it in columns.column_of.items() if not columns.is_list(it)}
         self._homes = _numbered([homes.get(it, at) for at, it in enumerate(table.attributes)])
         # The bounds on one column are one group, and every other attribute is a group by itself.
         bounds = map(columns.bounds.get, table.attributes)
         self._groups = _numbered([it.column if it else at for at, it in enumerate(bounds)])
         self._by_group = np.argsort(self._groups, kind="stable")
+        if self._required and self.targets and not any(map(self._can_be_met, self.targets)):
+            raise InputError(
+                f"{option('if_')} names the conclusion or its column, which no premise draws on."
+            )
 
     def run(self, number: int, target: _Target) -> Iterator[None]:
         """Add the rules for one target to the ranking, and pause after each batch."""
@@ -98,17 +103,13 @@ class _Search:
 
         if not self._min_support <= target.support < self._objects or least_hits() > target.support:
             return
-        if self._objects / target.support < request.min_lift:
+        if self._objects / target.support < request.min_lift or not self._can_be_met(target):
             return
         attribute = table.attribute_numbers[target.attribute]
         has_it = np.full(self._objects, target.is_absence)
         has_it[table.cross_objects[table.crosses == attribute]] = not target.is_absence
         kinds = np.where(has_it, np.where(self._eligible, SOUGHT, OTHER_HIT), MISS)
-        # Rules within one column, such as from age>=65 to age>=18, would only repeat its scale.
-        usable = self._allowed & (self._homes != self._homes[attribute])
-        if not all((usable & flags).any() for flags in self._required):
-            return
-        order = self._by_group[usable[self._by_group]]
+        order = self._by_group[self._usable(target)[self._by_group]]
         longest = min(int(request.max_premise or len(order)), len(order))
         arguments = table.supports, kinds, order, self._groups[order], longest, least_hits
         for premises, hits, misses, lengths, memory in search_premises(rows_of(table), *arguments):
@@ -118,9 +119,9 @@ class _Search:
             for flags in self._required:
                 good &= flags[premises].any(axis=1)
             named = np.sort(self._name_ranks[premises[good]])
-            same = np.full((2, len(named)), [[number], [target.support]])
+            numbers, supports = np.full(len(named), number), np.full(len(named), target.support)
             ranking.add(
-                RuleArrays(named, same[0], hits[good], misses[good], same[1], lengths[good])
+                RuleArrays(named, numbers, hits[good], misses[good], supports, lengths[good])
             )
             if min(ranking.size, request.limit or ranking.size) > request.max_rules:
                 raise self._too_large(f"There are more than {request.max_rules:,} rules")
@@ -154,6 +155,17 @@ class _Search:
             )
         )
 
+    def _usable(self, target: _Target) -> Flags:
+        """The attributes that a premise for this target may have."""
+        # Rules within one column, such as from age>=65 to age>=18, would only repeat its scale.
+        home = self._homes[self._table.attribute_numbers[target.attribute]]
+        usable: Flags = self._allowed & (self._homes != home)
+        return usable
+
+    def _can_be_met(self, target: _Target) -> bool:
+        """Whether a premise for this target can have all that `if_` asks for."""
+        return all((self._usable(target) & flags).any() for flags in self._required)
+
     def _chances(self, longest: int) -> np.ndarray:
         """For each length of a premise, the factor that corrects its p-value (Bonferroni).
 
@@ -167,6 +179,7 @@ class _Search:
             for name, it in bounds
             if it.side == "<=" and name in numbers and self._allowed[numbers[name]]
         )
+        # A premise takes one bound from a column, or an upper and a lower one together.
         for group, count in uppers.items():
             choices[group] += count * (choices[group] - count)
         # Entry g counts the premises of the present length that draw on the first g groups.
@@ -204,9 +217,8 @@ class _Search:
         if self._request.sort != "leverage" or self._request.limit is None:
             best = f"{option('sort', 'leverage')} and {option('limit', 10)}"
             ways.append(f"ask only for the best with {best}")
-        for column, count in Counter(it.column for it in self._columns.bounds.values()).most_common(
-            1
-        ):
+        bounds = Counter(it.column for it in self._columns.bounds.values())
+        for column, count in bounds.most_common(1):
             if count > _MANY_BOUNDS:
                 ways.append(
                     f"give {column!r} fewer bounds than {count:,}, as interordinal:deciles does"
@@ -219,14 +231,12 @@ def _targets(columns: ColumnMap, request: RuleRequest) -> list[_Target]:
     table = columns.table
     asked = dict.fromkeys(((it, False) for it in table.attributes) if request.then is None else ())
     for text in name_list(() if request.then is None else request.then):
-        if len(spelt := columns.spelt_out([text])) > 1:
-            raise InputError(f"A conclusion is one attribute, and {text!r} is two bounds.")
         try:
-            names, is_absence = columns.meant(spelt[0]), False
+            names, is_absence = _conclusions(columns, text), False
         except UnknownNameError:
             if not text.startswith("not "):
                 raise
-            names, is_absence = columns.meant(text.removeprefix("not ")), True
+            names, is_absence = _conclusions(columns, text.removeprefix("not ")), True
         asked |= dict.fromkeys((it, is_absence) for it in names)
     targets = []
     for name, is_absence in asked:
@@ -234,6 +244,16 @@ def _targets(columns: ColumnMap, request: RuleRequest) -> list[_Target]:
         support = len(table.objects) - support if is_absence else support
         targets.append(_Target("not " * is_absence + name, name, is_absence, support))
     return sorted(targets)
+
+
+def _conclusions(columns: ColumnMap, text: str) -> list[str]:
+    first, *others = columns.spelt_out([text])
+    if others:
+        raise InputError(
+            f"A conclusion is one attribute, and {text!r} is two bounds. "
+            "A scale of bins makes one attribute of a range."
+        )
+    return columns.meant(first)
 
 
 def _numbered(keys: list[Any]) -> Int64s:

@@ -288,7 +288,8 @@ class Context:
 
     def implies(self, premise: Names, conclusion: Names, *, limit: int | None = None) -> Verdict:
         """Whether all objects with the premise have the conclusion, and which do not."""
-        return implies(self._table, premise, conclusion, limit=limit)
+        spelt_out = self._columns().spelt_out
+        return implies(self._table, spelt_out(premise), spelt_out(conclusion), limit=limit)
 
     def implications(
         self,

@@ -179,9 +179,8 @@ class BaseLattice(ABC):
         `limit` applies to each list of objects, neighbours and near misses.
         """
         check_count("limit", limit)
-        if any(map(may_be_range, attributes := name_list(attributes))):
-            attributes = self.column_map().spelt_out(attributes)
-        return self._ask_about(partial(navigation.find, limit=limit), attributes, objects)
+        find = partial(navigation.find, limit=limit)
+        return self._ask_about(find, self._without_ranges(attributes), objects)
 
     def concept(self, id: str | Concept, *, limit: int | None = None) -> Found:
         """What `find` gives, for the concept with this id. UnknownNameError if there is none."""
@@ -262,7 +261,8 @@ class BaseLattice(ABC):
         if sort == "index" and min_stability is None:
             asked["min_stability"] = 0
         found = self._ask_about(
-            lambda view, it, _: navigation.concepts(view, it, **asked), attributes
+            lambda view, it, _: navigation.concepts(view, it, **asked),
+            self._without_ranges(attributes),
         )
         return Results(found, Listed if asked["min_stability"] is None else Stable)
 
@@ -300,12 +300,12 @@ class BaseLattice(ABC):
     def implies(self, premise: Names, conclusion: Names, *, limit: int | None = None) -> Verdict:
         """Whether all objects with the premise have the conclusion, and which do not."""
         check_count("limit", limit)
-        wanted = name_list(conclusion)
+        wanted = self._without_ranges(conclusion)
 
         def given(names: list[str], _: list[str]) -> Verdict:
             return self._ask_about(lambda view, then, _: view.implies(names, then, limit), wanted)
 
-        return self._spelt(given, premise)
+        return self._spelt(given, self._without_ranges(premise))
 
     def implications(
         self,
@@ -351,14 +351,18 @@ class BaseLattice(ABC):
         0.8, and `min_support` one object or an iceberg's threshold. Asking an iceberg's basis for
         less raises BelowThresholdError.
         """
-        if then is not None or search:
+        # A keyword that is passed on with nothing in it must not turn the basis into a search.
+        given: dict[str, Any] = {
+            name: it for name, it in search.items() if it is not None and it is not False
+        }
+        if then is not None or given:
             return self.context.rules(
                 then,
                 min_support=1 if min_support is None else min_support,
                 min_confidence=min_confidence or 0,
                 limit=limit,
                 progress=self._progress,
-                **search,
+                **given,
             )
         check_count("limit", limit)
         least = MIN_CONFIDENCE if min_confidence is None else min_confidence
@@ -715,6 +719,11 @@ class BaseLattice(ABC):
         return to_svg(self)
 
     # Shared steps
+
+    def _without_ranges(self, attributes: Names) -> list[str]:
+        """The same names, with each range such as `1 <= x <= 5` replaced by its attributes."""
+        names = name_list(attributes)
+        return self.column_map().spelt_out(names) if any(map(may_be_range, names)) else names
 
     def _spelt(
         self, work: Callable[[list[str], list[str]], Answer], attributes: Names, objects: Names = ()

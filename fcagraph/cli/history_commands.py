@@ -150,7 +150,11 @@ def _print_comparison(comparison: "Comparison", output: Output) -> None:
 
 
 def _print_summary(comparison: "Comparison", output: Output) -> None:
+    from fcagraph.analysis.columns import phrasing_of
+
     it, cut = comparison.difference, False
+    before = phrasing_of(comparison.delta.before.definition)
+    after = phrasing_of(comparison.delta.after.definition)
 
     def most(default: int) -> int | None:
         return default if output.limit is None else output.shown
@@ -181,20 +185,27 @@ def _print_summary(comparison: "Comparison", output: Output) -> None:
         crosses[cross.object][cross.change].append(cross.attribute)
     # Objects that stayed come first, since what they gained is easier to overlook.
     whole = {*it.added_objects, *it.removed_objects}
+    # Only a whole row reads as ranges. Of the other objects, every cross that changed is shown.
+    for name in whole.intersection(crosses):
+        gained, lost = crosses[name]["gained"], crosses[name]["lost"]
+        crosses[name] = {"gained": [*after(gained)] or gained, "lost": [*before(lost)] or lost}
     rows: list[dict[str, Any]]
     rows = [{"object": name, **crosses[name]} for name in sorted(crosses, key=whole.__contains__)]
     section("Crosses:", rows, most(_OBJECTS_SHOWN))
 
     limit = most(_MEANINGS_SHOWN)
     more = limit and limit + 1
-    for verb, concepts in (("appeared", comparison.appeared), ("vanished", comparison.vanished)):
-        rows = [{"support": c.support, "intent": c.intent or "(none)"} for c in concepts(more)]
+    for verb, concepts, readable in (
+        ("appeared", comparison.appeared(more), after),
+        ("vanished", comparison.vanished(more), before),
+    ):
+        rows = [{"support": c.support, "intent": readable(c.intent) or "(none)"} for c in concepts]
         section(f"The largest concepts that {verb}:", rows, limit)
     rows = [
         {
             "held for": rule.support,
-            "premise": rule.premise or "(always)",
-            "conclusion": rule.conclusion,
+            "premise": before(rule.premise) or "(always)",
+            "conclusion": after(rule.conclusion),
             "counterexamples": rule.counterexamples,
         }
         for rule in comparison.broken(more)

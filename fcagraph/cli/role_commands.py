@@ -43,11 +43,12 @@ def cover(
     elif output.as_csv:
         print_rows(found.factors, output)
     else:
+        readable = session.lattice.readable
         rows = [
             {
                 "gain": it.gain,
                 "coverage": f"{it.covered * 1000 // found.incidences / 1000:7.1%}",
-                "attributes": it.attributes,
+                "attributes": readable(it.attributes) or it.attributes,
                 "members": len(it.objects),
                 "objects": it.objects,
             }
@@ -78,14 +79,15 @@ def similar(
     """
     found = session.lattice.similar(object_name, limit=output.fetched)
     empty = f"No other object shares an attribute with {object_name!r}."
+    readable = session.lattice.readable
     # A table has room to say whose attributes they are.
     rows = [
         {
             "object": it.object,
             "similarity": it.similarity,
-            "shared": it.shared,
-            f"only {object_name} has": it.missing,
-            f"{object_name} lacks": it.extra,
+            "shared": readable(it.shared) or it.shared,
+            f"only {object_name} has": readable(it.missing),
+            f"{object_name} lacks": readable(it.extra),
         }
         for it in found
     ]

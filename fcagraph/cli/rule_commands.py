@@ -204,14 +204,17 @@ def rules(
     found: Sequence[Any] = session.lattice.rules(
         min_support=min_support, min_confidence=min_confidence, limit=output.fetched, **search
     )
+    readable = session.lattice.readable
     if search:
-        rows = [_for_programs(it) if output.for_programs else _for_people(it, sort) for it in found]
+        rows = [
+            _for_programs(it) if output.for_programs else _for_people(it, sort, readable)
+            for it in found
+        ]
         print_rows(
             rows, output, empty="No premise within these limits makes a conclusion likelier."
         )
         return
     if not output.for_programs:
-        readable = session.lattice.readable
         found = [
             {"confidence": it.confidence, "support": it.support, "lift": it.lift}
             | _sides(it, readable)
@@ -242,13 +245,18 @@ def _for_programs(rule: "TargetRule") -> dict[str, Any]:
     return row if rule.counterexample_count else row | {"conviction": None}
 
 
-def _for_people(rule: "TargetRule", sort: str | None) -> dict[str, Any]:
+def _for_people(rule: "TargetRule", sort: str | None, readable: "Phrasing") -> dict[str, Any]:
     measures = "confidence", "support", "lift", sort or "confidence"
     row = {name: getattr(rule, name) for name in measures} | {
-        "p": f"{rule.p_value:.2g}",
-        "corrected": f"{rule.corrected_p_value:.2g}",
+        "p": _chance(rule.p_value),
+        "corrected": _chance(rule.corrected_p_value),
         # A list would be shortened to fit, and a part of a premise is another rule.
         "premise": ", ".join(rule.conditions),
-        "conclusion": rule.conclusion,
+        "conclusion": readable(rule.conclusion),
     }
     return row if rule.counterexamples is None else row | {"except": rule.counterexamples}
+
+
+def _chance(p_value: float) -> str:
+    """A chance that is too small for a float would otherwise read as 0."""
+    return f"{p_value:.2g}" if p_value >= 1e-99 else "<1e-99"

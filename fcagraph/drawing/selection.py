@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcagraph.analysis.columns import ColumnMap, Phrasing
+from fcagraph.analysis.columns import Phrasing, phrasing_of
 from fcagraph.core.ids import concept_id, parse_id
 from fcagraph.core.names import Spelling, name_list, unknown
 from fcagraph.core.text import counted
@@ -27,8 +27,7 @@ class Part(NamedTuple):
     note: str  # empty if the whole lattice is there
 
     def readable(self) -> Phrasing:
-        definition = self.arrays.definition
-        return ColumnMap(definition.provenance, lambda: definition.context).readable
+        return phrasing_of(self.arrays.definition)
 
 
 def select(

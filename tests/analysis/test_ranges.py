@@ -8,6 +8,7 @@ import pytest
 
 from fcagraph import Context, Lattice
 from fcagraph.drawing import to_svg
+from fcagraph.errors import InputError
 from fcagraph.explorer.app import make_app
 
 TABLE = """name,age,class,fare,port,saved
@@ -120,3 +121,50 @@ def test_rules_of_a_file_build_no_lattice(cli, tmp_path):
     Context({f"g{g}": [f"m{m}" for m in range(40) if m != g] for g in range(40)}).write(path)
     printed = cli("rules", "--file", path, "--then", "not m0", "--max-premise", 1, "--json")
     assert [it["confidence"] for it in json.loads(printed.out)] == [1 / 39] * 39
+
+
+def test_a_range_can_be_given_as_it_is_shown():
+    context, shown, bounds = read(), "20 <= age <= 35", ["age>=20", "age<=35"]
+    lattice = Lattice.build(context)
+    for asked in context, lattice:
+        assert asked.implies(shown, "15 <= fare < 30") == context.implies(bounds, "15<=fare<30")
+    assert lattice.concepts(attributes=shown) == lattice.concepts(attributes=bounds) != []
+    assert context.rules("not 15 <= fare < 30") == context.rules("not 15<=fare<30") != []
+    with pytest.raises(InputError, match="two bounds"):
+        context.rules(f"not {shown}")
+
+
+def test_a_premise_cannot_be_asked_to_have_its_conclusions_column():
+    with pytest.raises(InputError, match="the conclusion or its column"):
+        read().rules("age>=35", if_="age")
+    assert read().rules(["age>=35", "saved"], if_="age") == read().rules("saved", if_="age") != []
+
+
+def test_keywords_that_ask_for_nothing_leave_the_basis():
+    lattice = Lattice.build(read())
+    assert lattice.rules(max_premise=None, counterexamples=False) == lattice.rules() != []
+    assert lattice.rules(max_premise=0) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        (["similar", "bob"], "20 <= age <= 35"),
+        (["cover"], "age = 35"),
+        (["rules", "--then", "15<=fare<30"], "15 <= fare < 30"),
+    ],
+)
+def test_other_tables_show_ranges(cli, tmp_path, command, shown):
+    read().write(path := tmp_path / "people.json")
+    printed = " ".join(cli(*command, "--file", path).out.split())
+    assert shown in printed and "15<=fare<30" not in printed
+
+
+def test_a_comparison_shows_ranges(cli, store, name):
+    stored = store.load(name, read())
+    stored.add_objects(stored.read(io.StringIO(f"{TABLE.split()[0]}\ngus,20,2,16,s,no\n")))
+    stored.undo()
+    for revision in 2, 3:
+        printed = cli("diff", name, "--to", revision, "--limit", 0).out.partition("couplings")[0]
+        assert "age = 20" in printed and "class>=1" not in printed
+    assert "class>=1" in cli("diff", name, "--json").out

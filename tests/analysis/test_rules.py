@@ -131,3 +131,9 @@ def test_a_search_that_outgrows_its_memory_is_stopped(monkeypatch):
     monkeypatch.setattr(rules_module, "MAX_SEARCH_BYTES", 100_000)
     with pytest.raises(TooLargeError, match=r"too many premises.*max_premise=2"):
         awkward(1, 300, 48, 0.5).rules("m0")
+
+
+def test_a_tiny_p_value_is_not_shown_as_zero(cli, tmp_path):
+    path = tmp_path / "halves.cxt"
+    Context({f"g{g}": ["a", "b"] if g % 2 else [] for g in range(2000)}).write(path)
+    assert cli("rules", "--file", path, "--then", "b").out.count("<1e-99") == 2
