@@ -2,15 +2,16 @@
 
 from itertools import islice
 from pathlib import Path
+from textwrap import wrap
 from typing import Annotated, Any
 
 import typer
 
 from fcagraph.cli.common_options import Yes
-from fcagraph.cli.output import Json, print_json, print_rows, say
+from fcagraph.cli.output import Json, Output, print_fields, print_json, print_rows, say
 from fcagraph.cli.read_options import with_reading_options
 from fcagraph.core.reporting import log
-from fcagraph.core.text import counted, some_names
+from fcagraph.core.text import counted, printable
 from fcagraph.errors import AmbiguousError
 
 app = typer.Typer()
@@ -69,27 +70,18 @@ def inspect(
             }
         )
         return
-    for line in (context.description, *context.notices):
-        say(line)
-    say(
+    output = Output(limit)
+    sizes = (
         f"{counted(len(context.objects), 'object')}, "
         f"{counted(len(context.attributes), 'attribute')}, "
         f"{counted(context.incidences, 'cross', 'crosses')}."
     )
-    say(f"Attributes: {_some(context.attributes, 400 if limit else None)}")
+    for text in (context.description, *context.notices, sizes):
+        for line in wrap(printable(text), max(output.page.width, 1), break_on_hyphens=False):
+            say(line)
+    print_fields({"Attributes:": context.attributes}, output)
     if preview:
         print()
-        width = 80 if limit else None
-        print_rows([{"object": name, "attributes": _some(row, width)} for name, row in preview])
+        print_rows([{"object": name, "attributes": row} for name, row in preview], output)
     if len(preview) < len(context.objects):
         say(f"... and {len(context.objects) - len(preview):,} more. --limit 0 shows all.")
-
-
-def _some(names: tuple[str, ...], width: int | None) -> str:
-    """As many names as fit the width, and at least one."""
-    length = 0
-    for count, name in enumerate(names):
-        length += len(name) + 2
-        if count and width and length > width:
-            return some_names(names, count)
-    return ", ".join(names)
