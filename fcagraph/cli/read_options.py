@@ -36,7 +36,9 @@ _OPTIONS = {
     "drop": _option(list[str], "--drop", "COLUMN,...", "Leave these columns out."),
     "sheet": _option(str, "--sheet", "NAME", "A workbook's sheet, by name or number."),
     "encoding": _option(str, "--encoding", "NAME", "The text encoding, such as cp1251."),
-    "delimiter": _option(str, "--delimiter", "SEP", "The separator of cells; also tab or space."),
+    "delimiter": _option(
+        str, "--delimiter", "SEP", "The separator of cells; also tab, space or none."
+    ),
     "quote": _option(
         str, "--quote", "CHAR", "What quotes a cell, or none if quotes are only text."
     ),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
+from math import comb, prod
 
 import numpy as np
 
@@ -222,8 +223,22 @@ class Columns:
             return many or (first and bare) or (grouped and (first or self.height > 6))
         dated = bool(self.of("moments"))
         # Few properties have more than six values, so a bare table that starts with one is a log.
-        enough = (many and not numbered) or (bare and (grouped or size > (2 if dated else 6)))
+        likely = bare and (grouped or size > (2 if dated else 6) or self._never_repeats(column))
+        enough = (many and not numbered) or likely
         return first and enough and (not numbered or dated or len(self.free) < _BARE_WIDTH)
+
+    def _never_repeats(self, key: Column) -> bool:
+        """Whether no value meets an item twice, though by chance that would happen four times.
+
+        If nearly every combination occurs, the table is a design and its rows are meant to differ.
+        """
+        words = [column for column in self.of("words", "ids") if column is not key]
+        for item in (*combinations(words, 1), *combinations(words, 2)):
+            possible = prod(len(column.values) for column in (key, *item))
+            crowded = self.height < 0.9 * possible and comb(self.height, 2) >= 4 * possible
+            if crowded and _distinct(key, *item) == self.height:
+                return True
+        return False
 
     def _items(self, key: Key, usable: list[Column]) -> list[Key]:
         """The columns whose values seldom repeat within an object, yet recur in other objects."""

@@ -14,10 +14,13 @@ from fcagraph.core.wording import option
 from fcagraph.formats.grid import CORNER, Grid
 from fcagraph.formats.limits import MAX_CELLS, MAX_ROW_LENGTH, check_limit
 from fcagraph.formats.options import Options
+from fcagraph.formats.recipe import LISTS, TABLES
 from fcagraph.formats.record import at
 from fcagraph.formats.source import count_lines, each_line, line_blocks, split_lines
 
-SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+# This separator stands for rows such as 0110 or X..X, whose marks have nothing between them.
+PACKED = "none"
+SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces", PACKED: "nothing"}
 
 # Excel's hint and the corner of our own exports both name the file's separator.
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
@@ -29,6 +32,9 @@ _SPACED_NUMBERS = re.compile(r" *(?:[-+.\d]+ +){2}[-+.\d]")
 # SPMF follows the items with their utilities or support, or ends each step of a sequence with -1.
 _UTILITIES = re.compile(r"(?m)(:[-\d.]+:[-\d. ]+| #SUP: \d+ ?)(?=\r|$)")
 _SEQUENCE = re.compile(r" -[12]\b")
+# Orange's .basket files may say how often an item occurs, as in `figs=2`.
+_QUANTITY = re.compile(r"(?m)=[\d.]+ *(?=,|\r|$)")
+_PACKED_ROW = re.compile(r"\s*(?:[^\s,;|]+\s+)?([01]{3,}|[Xx.]{3,})\s*")
 
 
 def sample_lines(text: str) -> list[str]:
@@ -46,6 +52,7 @@ def read_cells(text: str, suffix: str, options: Options) -> tuple[Grid, str]:
         text = "\n" * len(ends) + text[ends[-1] :]
     own, hint = _OWN.match(text), _HINT.match(text)
     text = text[hint.end() :] if hint else text
+    text = _QUANTITY.sub("", text) if suffix == ".basket" else text
     lines = sample_lines(text)
     numeric = not "".join(lines).strip("0123456789 \t,;")
     items = options.shape == "fimi" or (numeric and suffix in (".dat", ".fimi"))
@@ -58,7 +65,11 @@ def read_cells(text: str, suffix: str, options: Options) -> tuple[Grid, str]:
         text = _UTILITIES.sub("", text)
     elif spaced and lines and all(line.rstrip().endswith(" -1 -2") for line in lines[:3]):
         text = _SEQUENCE.sub("", text)
-    if spaced and (quote == "none" or '"' not in "".join(lines)) and quote != "'":
+    if delimiter == PACKED:
+        check_limit(len(text), MAX_CELLS, "cells")
+        width = len(lines[-1].split()[-1]) if lines else 0
+        grid = Grid.of(enumerate((_unpacked(line, width) for line in each_line(text)), 1))
+    elif spaced and (quote == "none" or '"' not in "".join(lines)) and quote != "'":
         rows = each_line(text)
         _check_cells(text, " \t")
         grid = Grid.of(enumerate(map(str.split, rows), 1))
@@ -72,10 +83,29 @@ def read_cells(text: str, suffix: str, options: Options) -> tuple[Grid, str]:
     return replace(grid, spaced=spaced or items, aligned=aligned), delimiter
 
 
+def _are_packed(lines: list[str]) -> bool:
+    """Whether the rows, below any sizes, end in equally long runs of marks that are no numbers."""
+    rows = [_PACKED_ROW.fullmatch(line) for line in lines[2 * (len(lines) > 4) :]]
+    runs = [row[1] for row in rows if row]
+    even = len(runs) == len(rows) and len(set(map(len, runs))) == 1
+    sized = all(_PACKED_ROW.fullmatch(it) or it.replace(" ", "").isdecimal() for it in lines[:2])
+    return even and sized and (len(runs[0]) > 7 or any(run[0] != "1" for run in runs))
+
+
+def _unpacked(line: str, width: int) -> list[str]:
+    """A cell for each mark. A name before the marks stays whole, and so does a line of sizes."""
+    words = line.split()
+    return [*words[:-1], *words[-1]] if words and len(words[-1]) >= width else words
+
+
 def _separator(text: str, lines: list[str], suffix: str, options: Options) -> str:
     """Of the separators that stand outside of quotes, CleverCSV picks the one that fits best."""
     few = lines[: 8000 // max(map(len, lines), default=1)]
     sample, earlier = "\n".join(few).replace("\0", ""), options.like.delimiter
+    if earlier == PACKED and all(map(_PACKED_ROW.fullmatch, lines[-1:])):
+        return PACKED
+    if not earlier and options.shape in (None, *TABLES) and _are_packed(lines):
+        return PACKED
     bare = _QUOTED.sub("q", sample).split("\n")
     marks = dict.fromkeys([*filter(str.strip, [earlier or ""]), *",;\t|"])
     everywhere = [mark for mark in marks if all(mark in line for line in bare)]
@@ -94,6 +124,8 @@ def _separator(text: str, lines: list[str], suffix: str, options: Options) -> st
     further = _QUOTED.sub("q", _COMMENTS.sub("", text.lstrip()[:100_000]))
     present = [it for it in marks if len(it) == 1 and any(it in line for line in bare)]
     present = present or [mark for mark in ",;" if mark in further]
+    if not (everywhere or earlier or options.shape in LISTS) and _by_colons(bare, bool(present)):
+        return ":"
     if len(present) > 1:
         dialects = [_dialect(sample, mark, options.quote) for mark in present]
         scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
@@ -105,6 +137,18 @@ def _separator(text: str, lines: list[str], suffix: str, options: Options) -> st
     numbers = any(spaced) and not sample.strip("0123456789 \n")
     words = suffix not in (".csv", ".tsv") or (spaced[0] and spaced[-1])
     return " " if numbers or (words and ('"' not in sample or any(spaced))) else ","
+
+
+def _by_colons(lines: list[str], others: bool) -> bool:
+    """Whether all lines have equally many colons, which are not those of db:read or of SPMF.
+
+    If there are `others` that might separate, it takes three colons, since a time has two.
+    """
+    colons, *uneven = {line.count(":") for line in lines}
+    spaces = [" " in line.replace(": ", ":").strip() for line in lines]
+    utilities = any(spaces) and all(map(_UTILITIES.search, lines))
+    other_use = all(spaces) or utilities or any("://" in line for line in lines)
+    return len(lines) > 1 and colons > 2 * others and not uneven and not other_use
 
 
 def _dialect(text: str, delimiter: str, quote: str | None) -> SimpleDialect:

@@ -14,7 +14,7 @@ from fcagraph.formats.clues import Choice, decide
 from fcagraph.formats.column_clues import Columns
 from fcagraph.formats.grid import Grid, Table
 from fcagraph.formats.options import Options, find_column, many_columns
-from fcagraph.formats.outline import cut, title_rows, trimmed
+from fcagraph.formats.outline import basket_title_rows, cut, title_rows, trimmed
 from fcagraph.formats.recipe import GRID_SHAPES, LISTS, Recipe
 from fcagraph.formats.record import Report, at
 from fcagraph.formats.sample import Sample
@@ -125,14 +125,16 @@ class _Guesser:
     def _cut(self, grid: Grid, open_shape: bool) -> tuple[Table, list[str]]:
         """Settle whether the rows are lists and whether they have a header, which is given too."""
         whole = trimmed(grid, Report())
-        start = 0 if self.given.skip is not None or self.given.header_rows else title_rows(whole)
+        titled = self.given.skip is None and not self.given.header_rows
+        start = title_rows(whole) if titled else 0
         # The short first rows of a few baskets are no titles.
-        start = 0 if start and Sample.of(whole).staggered else start
+        if start and ((top := Sample.of(whole)).staggered or top.often_single):
+            start = 0
         sample = Sample.of(whole.part(start))
         if open_shape and (sample.width == 1 or not self.given.split):
             self.take(decide(row_clues.LISTS_OR_COLUMNS, sample))
         if lists := self.options.as_ in LISTS:
-            sample = Sample.of(whole) if start and sample.series is None else sample
+            sample = Sample.of(whole.part(basket_title_rows(whole) if titled else 0))
         if self.options.header is None:
             # An object that the user gave by a column's name shows that there is a header.
             named = not all(it.removeprefix("column ").isdecimal() for it in self.given.object)

@@ -11,13 +11,17 @@ from fcagraph.scaling.choice import list_separator
 from fcagraph.scaling.values import split_cell
 
 _LINE = re.compile(r'([^:,;\t|"]+):[^:]*')
+_PAIR = re.compile(r"[^\s:]+ [^\s:]+:[^\s,;]+")
 
 
 def is_oal(text: str) -> bool:
     """Whether each line has one colon, after a name of its own."""
     lines = sample_lines(text)
     names = {match[1] for line in lines if (match := _LINE.fullmatch(line))}
-    return len(names) == len(lines) > 1
+    # Lines such as `ann db:read` are pairs, and then their first words recur.
+    owners = {line.split()[0] for line in lines}
+    pairs = all(map(_PAIR.fullmatch, lines)) and 1 < len(owners) < 0.7 * len(lines)
+    return len(names) == len(lines) > 1 and not pairs
 
 
 def read_oal(text: str, delimiter: str | None, report: Report) -> Record:
@@ -33,8 +37,9 @@ def read_oal(text: str, delimiter: str | None, report: Report) -> Record:
                 f"Expected object:attribute;attribute. For another format, use {option('as_')}.",
             )
     if not delimiter:
-        ids = list_separator([cell.strip() for cell in cells[:300]]).mark == " "
-        delimiter = ";" if any(";" in cell for cell in cells) else " " if ids else ","
+        distinct = list(dict.fromkeys(cell.strip() for cell in cells[:300]))
+        spaced = list_separator(distinct, words=True).mark == " "
+        delimiter = ";" if any(";" in cell for cell in cells) else " " if spaced else ","
         if not any(delimiter in it for it in cells) and any(" " in it.strip() for it in cells):
             advice = f"{option('as_', 'oal')} {option('delimiter', 'space')}"
             report.notice(f"If spaces part the attributes, use {advice}.")

@@ -170,17 +170,32 @@ def title_rows(grid: Grid) -> int:
     return 0
 
 
+def basket_title_rows(grid: Grid) -> int:
+    """A short row is a basket, unless it is above numbered columns or above a header over ids."""
+    if (start := title_rows(grid)) and numbered_run(grid.texts(start)):
+        return start
+    start = int(np.argmax(grid.used[:TOP] > 1))
+    above, body = grid.part(0, start + 1), grid.part(start + 1, SAMPLE)
+    header, *ids = (re.search(r"\d", grid.values[it]) for it in grid.part(start, SAMPLE).column(0))
+    apart = not np.isin(above.cells[above.cells > 0], body.cells).any()
+    return start if len(ids) > 2 and all(ids) and not header and apart else 0
+
+
 def cut(grid: Grid, recipe: Recipe, report: Report) -> Table:
     """The rows of data that the recipe is for, with the names of their columns."""
     if recipe.shape != "fimi":
         grid = trimmed(grid, report, recipe.shape == "baskets" and bool(recipe.columns))
     if recipe.shape in LISTS:
         titled = recipe.header and recipe.skip is None and recipe.shape == "baskets"
-        start = title_rows(grid) if titled else 0
-        # A short first row may be a title only if numbered columns follow, as in Item1, Item2.
-        grid = _below(grid, start * bool(start and numbered_run(grid.texts(start))), report)
+        grid = _below(grid, basket_title_rows(grid) if titled else 0, report)
         names = grid.texts(0) if recipe.header and len(grid) else []
         body = grid.part(recipe.header and (recipe.header_rows or 1))
+        if names and not recipe.header_rows and len(body) > 2:
+            second = body.texts(0)
+            # A single cell in brackets is a basket, such as ['figs', 'oats'].
+            units = second == ["-"] or (len(second) > 1 and _are_labels(second))
+            units = units and _explains(second, body.part(1, SAMPLE))
+            body = _below_header(body, int(units), report)
         width = min(int(body.used.max(initial=0)), MAX_COLUMNS)
         # A number in an option counts the columns from 1, whatever numbers the header holds.
         names = ["" if it.isdecimal() else it for it in names] + [""] * (width - len(names))
@@ -195,6 +210,10 @@ def cut(grid: Grid, recipe: Recipe, report: Report) -> Table:
         names, body = _header(grid, recipe, report)
         body = _without_repeats(_without_footer(body, report), names, report)
     _check_lengths(body, len(names), recipe.short_rows)
+    # A pivot table has its totals under one name, in the last row and in the last column.
+    footer = grid.texts(len(grid) - 1)[0] if len(body) and body.lines[-1] < grid.lines[-1] else ""
+    if _TOTAL.fullmatch(footer) and names[-1] == footer and footer not in recipe.columns:
+        report.notice(f"Left out the totals in the column {quoted(names.pop())}.")
     return Table.of(names, body, recipe.header, recipe.columns, report)
 
 
@@ -227,19 +246,17 @@ def _header(grid: Grid, recipe: Recipe, report: Report) -> tuple[list[str], Grid
     elif widest <= grid.lengths[0] or rows:
         names += [""] * (widest - len(names))
     joined = [grid.texts(row) for row in range(1, min(rows or 1, len(grid)))]
-    if not rows and len(body) > 1:
+    if not rows and (levels := _pandas_levels(names, body)):
+        joined = [["", *body.texts(row)[1:]] for row in range(levels)]
+        names[0], body = body.texts(levels)[0], _below_header(body, levels + 1, report)
+    elif not rows and len(body) > 1:
         second, rest = body.texts(0), body.part(1, SAMPLE)
         further = _export_rows(body)
         # If an earlier file's columns were named by one row alone, so are these.
         alone = any(not it and f"column {n}" in recipe.columns for n, it in enumerate(names[1:], 2))
         if not (further or alone) and len(second) <= len(names) and _continues(names, second, rest):
             joined, further = [second], 1
-        if further := further or int(_explains(second, rest)):
-            lines = some_names(list(map(str, body.lines[:further])))
-            report.notice(
-                f"Took {'lines' if further > 1 else 'line'} {lines} as a part of the header."
-            )
-            body = body.part(further)
+        body = _below_header(body, further or int(_explains(second, rest)), report)
     if joined:
         spans: Iterator[str] = accumulate(names, lambda before, name: name or before)
         groups = list(spans)
@@ -247,6 +264,27 @@ def _header(grid: Grid, recipe: Recipe, report: Report) -> tuple[list[str], Grid
         parts = zip_longest(groups, *joined, fillvalue="")
         names = [": ".join(it for it in some if it and it not in _ONE_ANSWER) for some in parts]
     return names, body
+
+
+def _below_header(body: Grid, rows: int, report: Report) -> Grid:
+    if rows:
+        lines = some_names(list(map(str, body.lines[:rows])))
+        report.notice(f"Took {'lines' if rows > 1 else 'line'} {lines} as a part of the header.")
+    return body.part(rows)
+
+
+def _pandas_levels(names: list[str], body: Grid) -> int:
+    """pandas writes a full row for each further level of the columns, and then the index's name."""
+    levels = int(np.argmax(body.used[:4] != len(names))) if len(body) > 2 else 0
+    if not levels or body.used[levels] != 1 or not all(names[1:]):
+        return 0
+    rows, rest = [body.texts(row)[1:] for row in range(levels)], body.part(levels + 1, SAMPLE)
+    upper, whole = (set(zip(names[1:], *it, strict=True)) for it in (rows[:-1], rows))
+    below = {rest.values[code] for code in np.unique(rest.cells).tolist()}
+    own = all(not names[0] if is_number(it) else it and it not in below for it in rows[-1])
+    # Above crosses and blanks, a name alone is an object without attributes.
+    named = len(set(names[1:])) == 1 or not _stops_at_crosses(rest)
+    return levels if len(upper) < len(whole) == len(names) - 1 and own and named else 0
 
 
 def _export_rows(body: Grid) -> int:
@@ -274,15 +312,22 @@ def _continues(names: list[str], row: list[str], rest: Grid) -> bool:
     spanned = [n for n in range(first + 1, len(names)) if names[n] in ("", names[n - 1])]
     if not spanned or len(row) < len(names) or not are_words([row[n] for n in spanned]):
         return False
-    if not row[0] and names[0] and rest.column(0).all():
+    if not row[0] and rest.column(0).all():
         return True
     spanned += [place - 1 for place in spanned]
     codes = np.unique(rest.cells[np.isin(rest.cell_columns, spanned)]).tolist()
     below = {rest.values[code] for code in codes}
-    plain = not any(fold(row[n]) in MARKS | UNKNOWN for n in spanned)
+    plain = sum(fold(row[n]) in MARKS | UNKNOWN for n in spanned) * 2 < len(spanned)
     # SurveyMonkey repeats a choice in the cells of those who made it.
     chosen = not all(names[1:]) and below - {""} <= {row[n] for n in spanned}
     return plain and (chosen or are_marks(below))
+
+
+def _are_labels(row: list[str]) -> bool:
+    """Whether a row is all in brackets, as units are, or has one word again and again."""
+    words = list(filter(None, row))
+    repeated = not row[0] and len(words) > 1 and len(set(words)) == 1
+    return repeated or all(word[0] + word[-1] in ("()", "[]") or word == "-" for word in words)
 
 
 def _explains(row: list[str], rest: Grid) -> bool:
@@ -292,12 +337,10 @@ def _explains(row: list[str], rest: Grid) -> bool:
         return False
     if any(is_number(word) or fold(word) in MARKS | UNKNOWN for word in words):
         return set(words) == {"-"}
-    repeated = not row[0] and len(words) > 1 and len(set(words)) == 1
-    bracketed = all(word[0] + word[-1] in ("()", "[]") for word in words)
     over_numbers = [is_number(b) for a, b in zip(row, rest.texts(0), strict=False) if a]
     units = all(over_numbers) if not row[0] else len(rest) > 5 and sum(over_numbers) > len(row) / 2
     questions = sum(word.count(" ") > 1 or word[-1] == "?" for word in words) > max(1, len(row) / 2)
-    return repeated or bracketed or units or (questions and 4 * len(codes) < len(rest.cells))
+    return _are_labels(row) or units or (questions and 4 * len(codes) < len(rest.cells))
 
 
 def _without_repeats(body: Grid, names: list[str], report: Report) -> Grid:

@@ -70,6 +70,12 @@ LISTS_OR_COLUMNS: list[Clue[Sample]] = [
         lambda it: _lists(it) if it.ragged else [{"as_": "table"}, _lists(it)[0] | _YES[0]],
     ),
     Clue(
+        "many padded rows are a single word, and the first is no header",
+        "milk,/bread,/milk,eggs/tea,",
+        lambda it: it.often_single and (len(it.first) < it.width or not it.headed),
+        lambda it: _lists(it) if it.wanders else _either(it),
+    ),
+    Clue(
         "a header stands over rows of its width",
         "name,home,away/a,red,blue/b,blue,red/c,red,blue",
         lambda it: it.headed and it.fits_rows,
@@ -89,7 +95,7 @@ LISTS_OR_COLUMNS: list[Clue[Sample]] = [
     ),
     Clue(
         "the rows are padded",
-        "a,b,/b,,/c,a,b",
+        "a,b,/b,c,/c,a,b",
         lambda it: it.padded and it.tidy > 0.7 and (it.wanders or it.staggered),
         _lists,
     ),
@@ -134,7 +140,12 @@ HEADER_OF_COLUMNS: list[Clue[Sample]] = [
         lambda it: not it.first[0] and it.starts_with_names,
         _YES,
     ),
-    Clue("each column repeats it or is blank", "a,b,c/a,,c/,b,/a,b,", lambda it: it.echoed, _YES),
+    Clue(
+        "its columns repeat it or are blank, and no other cell of it is like data",
+        "id,a,b,c/1,a,,c/2,,b,/3,a,b,",
+        lambda it: it.echoes >= max(2, it.votes["data"]),
+        lambda it: _YES if it.votes["header"] or it.echoes == len(it.first[:30]) else _YES + _NO,
+    ),
     Clue("it counts columns or years", "at,2019,2020/a,7,9", lambda it: it.steps_evenly, _YES),
     Clue(
         "it is like the rest", "g,1,0/h,0,1", lambda it: it.votes["data"] > it.votes["header"], _NO

@@ -178,6 +178,13 @@ class Sample:
         few = len(self.body) < 20 and varied and self.tidy == 1
         return few and are_words([cell for row in self.rows for cell in row])
 
+    @cached_property
+    def often_single(self) -> bool:
+        """Whether rows of words are padded to one width, and over a third hold just one."""
+        single = _share(len(row) == 1 for row in self.rows) > 0.35 and self.width > 1
+        words = are_words([cell for row in self.rows for cell in row])
+        return single and words and self.tidy == 1 and not self.ragged and not self.marked
+
     @property
     def fits_rows(self) -> bool:
         """Whether most rows are as long as the first, or one longer, or many stop short of it."""
@@ -263,15 +270,16 @@ class Sample:
         counts = {self.uses.get(cell, 0) for cell in self.first if cell}
         return counts.pop() if len(counts) == 1 < len(self.first) and are_words(self.first) else 0
 
-    @property
-    def echoed(self) -> bool:
-        """Whether a cross is written as its column's name, as some surveys do."""
-        crosses = [
-            it for row in self.rows[:30] for it in zip(self.first, row, strict=False) if it[1]
-        ]
-        sparse = 0 < len(crosses) < 0.8 * len(self.rows[:30]) * len(self.first)
-        named = len(set(self.first)) == len(self.first) and are_words(self.first)
-        return sparse and all(name == cell for name, cell in crosses) and named
+    @cached_property
+    def echoes(self) -> int:
+        """In how many columns a cross is written as the first cell is, as some surveys do."""
+        if len(set(self.first)) < len(self.first) or not are_words(self.first):
+            return 0
+        names = self.first[:30]
+        columns = [[it for it in self.column(n) if it not in ABSENT] for n in range(len(names))]
+        echoes = [it for name, it in zip(names, columns, strict=True) if set(it) <= {name}]
+        sparse = 0 < sum(map(len, echoes)) < 0.8 * len(self.rows) * len(echoes)
+        return len(echoes) * sparse
 
     @cached_property
     def steps_evenly(self) -> bool:

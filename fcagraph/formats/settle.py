@@ -25,6 +25,9 @@ def settle(table: Table, options: Options, report: Report) -> Recipe:
     present = set(map(str.lower, table.body.values if options.missing else ()))
     if idle := [it for it in options.missing or () if clean(it).lower() not in present]:
         report.notice(f"No whole cell holds {listed(idle)}, which {option('missing')} names.")
+    for name in ("decimal", "date_format") if recipe.shape in (*LISTS, "pairs") else ():
+        if getattr(options, name):
+            report.notice(f"{option(name)} has no effect, since only a table's cells are scaled.")
     if recipe.shape in LISTS:
         return _baskets(table, options, recipe)
     recipe = replace(recipe, header=table.header, columns=tuple(table.names), item_names={})

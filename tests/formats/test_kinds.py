@@ -70,6 +70,8 @@ CODES = table([1, 2, 3], [1, 2, 3], [2, 3, 4], [1, 2, 3])
 MATRIX = [[int(good in basket) for good in GOODS] for basket in BASKETS]
 COUNTS = [[cell * between(1, 4) for cell in row] for row in MATRIX]
 WEKA = "% made up\n@RELATION\tshop\n" + "".join(f"@ATTRIBUTE '{it}' {{0,1}}\n" for it in GOODS)
+GROUPS = [it for it in COLOURS for _ in range(10)]
+GRANTS = random.Random(1).sample([(who, good) for who in PEOPLE[:5] for good in GOODS[:10]], 30)
 
 # Each file has the numbers of its objects, attributes and crosses. None stands for any number.
 SURE = {
@@ -372,8 +374,75 @@ SURE = {
         ),
         (24, 8, None),
     ),
+    "bits.txt": (joined(MATRIX, ""), BOUGHT),
+    "bits under sizes.csv": ("150\n30\n" + joined(MATRIX, ""), BOUGHT),
+    "named marks.txt": (
+        joined([name(n), "".join(".X"[it] for it in row)] for n, row in enumerate(MATRIX)),
+        BOUGHT,
+    ),
+    "hundreds.txt": ("100\n101\n110\n100\n", (4, 3, 4)),
+    "colon pairs.txt": (joined(((name(n), it) for n, it in EVENTS), ":"), BOUGHT),
+    "colon table.csv": (joined([["a", "b", "c"], *PLAIN], ":"), THREE),
+    "colons in items.txt": (joined([f"db{it}:read" for it in row] for row in NUMBERS), BOUGHT),
+    "colons in pairs.txt": (
+        joined((name(n), f"db{GOODS.index(it)}:read") for n, it in EVENTS),
+        BOUGHT,
+    ),
+    "spaced lists.txt": (
+        joined(each(lambda n, row: [f"{name(n)}:", *(it.replace(" ", "_") for it in row)])),
+        BOUGHT,
+    ),
+    "orange.basket": (
+        joined(each(lambda n, it: [it[0] + "=2" * (n % 2), *it[1:]]), ", "),
+        BOUGHT,
+    ),
+    "titled baskets.csv": (
+        text([["receipt", "goods"], *each(lambda n, it: [f"T{n}", *it])], ["Sales of March"]),
+        BOUGHT,
+    ),
+    "baskets under units.csv": (
+        text([["", *["(name)"] * 7], *each(lambda n, it: [n, *padded(it)])], ["No", *ITEMS]),
+        BOUGHT,
+    ),
+    "pandas levels.csv": (
+        text([["", *GROUPS], ["", *GOODS], *each(lambda n, _: [name(n), *MATRIX[n]])]),
+        BOUGHT,
+    ),
+    "pandas levels and index.csv": (
+        text(
+            [
+                ["hue", *GROUPS],
+                ["good", *GOODS],
+                ["who", *([""] * 30)],
+                *each(lambda n, _: [name(n), *MATRIX[n]]),
+            ]
+        ),
+        BOUGHT,
+    ),
+    "margins.csv": (
+        text(
+            [
+                *each(lambda n, it: [name(n), *MATRIX[n], len(it)]),
+                ["All", *map(sum, zip(*MATRIX, strict=True)), CROSSES],
+            ],
+            ["who", *GOODS, "All"],
+        ),
+        BOUGHT,
+    ),
+    "named crosses with ids.csv": (
+        text(
+            each(lambda n, row: [n + 1, *(it if it in row else "Not selected" for it in GOODS)]),
+            ["id", *GOODS],
+        ),
+        BOUGHT,
+    ),
 }
 DOUBTFUL = {
+    "few users.csv": (
+        text(((*it, n % 3 + 1) for n, it in enumerate(GRANTS)), ["who", "good", "count"]),
+        (5, 9, 30),
+    ),
+    "single items.csv": ("oats,\nfigs,rye\nkale,\nnuts,\n", (4, 5, 5)),
     "till.csv": (
         text(
             ((day(n), 5000 + n, it, between(1, 3)) for n, it in EVENTS),

@@ -99,6 +99,29 @@ def test_a_terminal_takes_a_number(inspect, monkeypatch):
     assert "Next time, add --as pairs" in printed.err
 
 
+def test_a_command_on_a_file_asks_too(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["fcagraph", "redundant", "--file", str(LOG)])
+    monkeypatch.setattr(sys, "stdin", io.StringIO("1\n"))
+    for stream in sys.stdin, sys.stderr:
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    with pytest.raises(SystemExit) as exit:
+        main()
+    assert exit.value.code == 0 and "Next time, add --as pairs" in capsys.readouterr().err
+
+
+def test_inspect_keeps_within_the_width(inspect, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    for limit in 0, 3:
+        printed = inspect(CASES / "survey_second_header.csv", "--limit", limit)
+        assert max(map(len, printed.out.splitlines())) <= 50
+
+
+def test_options_for_values_are_not_silently_ignored():
+    with pytest.raises(InputError, match="does not apply to a json file"):
+        read('{"duck": ["flies"]}', decimal=",")
+    assert "has no effect" in read("a,b\nb\nc,a,b\n", date_format="%Y").notices[0]
+
+
 def test_python_gets_keywords():
     with pytest.raises(AmbiguousError, match="as_='pairs', object=") as asked:
         Context.read(LOG)
