@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -19,7 +20,7 @@ from fcagraph.core.results import Results, Tabular
 from fcagraph.core.wording import either
 from fcagraph.edits.history import Head, History, When, steps_between
 from fcagraph.edits.kept import KeptItem, follow
-from fcagraph.errors import InputError, StoreError
+from fcagraph.errors import DuplicateNameError, InputError, StoreError
 
 if TYPE_CHECKING:
     from fcagraph.api.frozen import FrozenLattice
@@ -43,6 +44,13 @@ class KeptRoles(Tabular):
 
     def __iter__(self) -> Iterator[Role]:
         return map(_role, self._lattice._kept("role"))
+
+    def __len__(self) -> int:
+        return len(self._lattice._kept("role"))
+
+    def __contains__(self, role: object) -> bool:
+        """Whether this role, or one with this name, is kept."""
+        return any(role in (it, it.name) for it in self)
 
     def __getitem__(self, name: str) -> Role:
         return pick(list(self), name)
@@ -75,6 +83,7 @@ class KeptRoles(Tabular):
             return found
 
         def revise(head: Head, history: History, old: list[KeptItem]) -> list[KeptItem]:
+            # Someone may have renamed an object or an attribute during the search.
             meanwhile = steps_between(history, now.revision, head.revision)
             if old != follow(items, meanwhile):
                 raise StoreError("Someone changed the kept roles during the search. Mine again.")
@@ -91,7 +100,7 @@ class KeptRoles(Tabular):
         replace: bool = False,
         **options: Unpack[EditOptions],
     ) -> Results[RoleChange]:
-        """Keep roles of your own, and assign each to the objects that fit it and need it.
+        """Keep roles of your own, and assign each object those that it fits and needs.
 
         Give a dictionary of each role's attributes, or a `Context` whose objects are the roles. A
         kept role with the same name gives way, and with `replace` all the others go too.
@@ -112,7 +121,14 @@ class KeptRoles(Tabular):
     def rename(self, old: str, new: str) -> None:
         """Give a role another name."""
         name = clean(one_name("role", new))
-        self._update([old], lambda role: [replace(role, name=name)], {})
+
+        def rename(_: CrossTable, roles: list[Role]) -> list[Role]:
+            role = pick(roles, old)
+            if any(it.name == name for it in roles if it is not role):
+                raise DuplicateNameError(f"There already is a role {name!r}.")
+            return [replace(it, name=name) if it is role else it for it in roles]
+
+        self._change(rename, {})
 
     def fix(self, names: Names, fixed: bool = True) -> None:
         """Make mining leave these roles as they are, or with `fixed=False` no longer."""
@@ -175,8 +191,8 @@ class KeptRoles(Tabular):
         from fcagraph.drawing.role_diagram import role_diagram
 
         picture_format(path)
-        if not 1 <= max_roles <= MOST_CONCEPTS:
-            raise InputError(f"A drawing holds 1 to {MOST_CONCEPTS:,} roles, not {max_roles:,}.")
+        if not isinstance(max_roles, Integral) or not 1 <= max_roles <= MOST_CONCEPTS:
+            raise InputError(f"A drawing holds 1 to {MOST_CONCEPTS:,} roles, not {max_roles!r}.")
         roles = self._snapshot()[1]
         save(role_diagram(roles, None if around is None else pick(roles, around), max_roles), path)
 
@@ -191,6 +207,7 @@ class KeptRoles(Tabular):
     def _update(
         self, names: Names, successors: Callable[[Role], list[Role]], options: EditOptions
     ) -> Results[RoleChange]:
+        """Put the roles that `successors` gives in the place of each of the named ones."""
         wanted = name_list(names)
 
         def update(_: CrossTable, old: list[Role]) -> list[Role]:
@@ -202,6 +219,7 @@ class KeptRoles(Tabular):
     def _change(
         self, work: Callable[[CrossTable, list[Role]], Sequence[Role]], options: EditOptions
     ) -> Results[RoleChange]:
+        """Keep the roles that `work` makes of the kept ones, and return how they differ."""
         found = Results[RoleChange]((), RoleChange)
 
         def revise(head: Head, _: History, items: list[KeptItem]) -> list[KeptItem]:

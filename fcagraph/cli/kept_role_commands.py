@@ -1,5 +1,6 @@
 """The `roles` commands, which mine roles, keep them, and review access against them."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fcagraph.cli.common_options import Name, Session, Yes, with_consent, with_output, with_session
-from fcagraph.cli.lattice_choice import At, with_lattice
+from fcagraph.cli.lattice_choice import At, as_of, with_lattice
 from fcagraph.cli.output import Output, notice, print_json, print_rows, say
 from fcagraph.cli.read_options import with_reading_options
 from fcagraph.core.limits import MINING_SECONDS, NEAR_FIT, ROLES_DRAWN
@@ -47,7 +48,10 @@ def mine(
     ] = MINING_SECONDS,
     fixed: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Mine around these roles, read as by roles load."),
+        typer.Option(
+            metavar="FILE",
+            help="Mine around these roles. If the file needs options to be read, use roles load.",
+        ),
     ] = None,
     witnesses: Annotated[
         bool,
@@ -73,7 +77,7 @@ def mine(
         rows = [{"object": name, "attribute": held} for name, held in found.witnesses]
         print_rows(rows, output, empty="There is no witness.")
     elif output.as_json:
-        print_json(found)
+        print_json(dataclasses.replace(found, roles=found.roles[: output.shown]))
     else:
         _print_roles(found.roles, output, "There is no grant to explain.")
     _tell(found, output)
@@ -86,9 +90,10 @@ def _tell(found: "Roles", output: Output) -> None:
     size = counted(count, "role") + f", {fixed:,} of them fixed" * bool(fixed)
     if found.proven:
         tell(f"{size}, proven minimal.")
+    elif found.interrupted:
+        tell(f"{size}, not proven minimal. The search was interrupted.")
     else:
-        ended = "The search was interrupted" if found.interrupted else "The time ran out"
-        tell(f"{size}, not proven minimal. {ended}, and --seconds gives it more.")
+        tell(f"{size}, not proven minimal. The time ran out. --seconds allows a longer search.")
     parts = [counted(len(found.witnesses), "witness", "witnesses")]
     parts += [counted(fixed, "fixed role")] * bool(fixed)
     parts += [f"{found.raised_by_solver:,} more by the solver"] * bool(found.raised_by_solver)
@@ -104,12 +109,12 @@ def _tell(found: "Roles", output: Output) -> None:
 @roles.command("list")
 @with_session
 @with_output
-def list_roles(session: Session, output: Output, name: Name) -> None:
+def list_roles(session: Session, output: Output, name: Name, at: At = None) -> None:
     """List the kept roles.
 
     Example: fcagraph roles list access
     """
-    _print_roles(list(session.store[name].kept_roles), output, "No roles are kept.")
+    _print_roles(list(_kept(session, name, at)), output, "No roles are kept.")
 
 
 @roles.command()
@@ -252,18 +257,18 @@ def draw(
     max_roles: Annotated[
         int, typer.Option(metavar="N", help="Draw this many at most: those with most grants.")
     ] = ROLES_DRAWN,
+    at: At = None,
 ) -> None:
     """Draw the role hierarchy.
 
     Example: fcagraph roles draw access roles.svg
     """
-    session.store[name].kept_roles.draw(file, around=around, max_roles=max_roles)
+    _kept(session, name, at).draw(file, around=around, max_roles=max_roles)
     say(f"Wrote {file}.")
 
 
 def _kept(session: Session, name: str, at: str | None) -> "KeptRoles":
-    lattice = session.store[name]
-    return (lattice if at is None else lattice.at(at)).kept_roles
+    return as_of(session.store[name], at).kept_roles
 
 
 def _print_roles(found: Sequence["Role"], output: Output, empty: str) -> None:

@@ -137,7 +137,7 @@ def info(session: Session, as_json: Json = False) -> None:
 def drop(
     session: Session, name: Name, dry_run: DryRun = False, yes: Yes = False, as_json: Json = False
 ) -> None:
-    """Delete a lattice and its history.
+    """Delete a lattice, its history and its kept roles.
 
     Example: fcagraph drop animals --yes
     """
@@ -145,7 +145,9 @@ def drop(
     if dry_run or not yes:
         attached = store.attachments(name)
         also = f", and {attached} that someone put on its nodes" if attached else ""
-        loss = f"This deletes {name!r} and its history from {store.place}{also}."
+        roles = len(store[name].kept_roles)
+        own = f", its history and {counted(roles, 'kept role')}" if roles else " and its history"
+        loss = f"This deletes {name!r}{own} from {store.place}{also}."
         if dry_run:
             (notice if as_json else say)(f"Dry run, nothing written. {loss}")
             return

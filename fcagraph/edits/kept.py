@@ -100,13 +100,16 @@ def renames_in(difference: Difference) -> tuple[dict[str, str], dict[str, str]]:
     removed, added = set(difference.removed_attributes), set(difference.added_attributes)
     pairs = [*((today, given) for given, today in before.items()), *after.items()]
     same = {old: new for old, new in pairs if old and new and old in removed and new in added}
-    return _reversible(difference.renamed_objects), _reversible(
-        same | difference.renamed_attributes
-    )
+    attributes = same | difference.renamed_attributes
+    return _reversible(difference.renamed_objects), _reversible(attributes)
 
 
 def _reversible(renamed: Mapping[str, str]) -> dict[str, str]:
-    """An item may still hold a name that is gone, which must not come to mean something else."""
+    """The renames, and those that keep a removed name from coming to mean something else.
+
+    An item may still hold "write" after that was removed. If "pay" is then renamed to "write", the
+    item's becomes "write (removed)", and the opposite rename brings it back.
+    """
     aside = {new: new + _REMOVED for new in renamed.values()}
     return aside | {old + _REMOVED: old for old in renamed} | dict(renamed)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,10 +12,13 @@ from fcagraph.core.text import guard_formula
 from fcagraph.edits.comparison import Fact
 from fcagraph.errors import InputError
 from fcagraph.formats.atomic import atomic_text, atomic_write
+from fcagraph.formats.overwrite import check_overwrite
 from fcagraph.formats.workbook import EXCEL_ROWS, UNFIT
 
 Tables = Mapping[str, Sequence[Sequence[str]]]
 """Each table's rows by its title. The first row is the header."""
+
+_CHANGES = "changes"
 
 
 def report_tables(
@@ -45,7 +49,7 @@ def report_tables(
     }
     if changes is not None:
         rows = ((it.object or "", str(it.attribute or ""), it.change) for it in changes)
-        tables["changes"] = [("user", "permission", "change"), *rows]
+        tables[_CHANGES] = [("user", "permission", "change"), *rows]
     return tables | {"about": [("item", "value"), *about.items()]}
 
 
@@ -64,15 +68,25 @@ def write_report(path: Path, tables: Tables, yes: bool) -> list[Path]:
         with atomic_write(path, yes) as file:
             file.write(_workbook(tables))
         return [path]
-    paths = [path.with_stem(f"{path.stem}-{title.replace(' ', '-')}") for title in tables]
-    # No file takes its place until all have been written.
+    paths = {
+        title: path.expanduser().with_stem(f"{path.stem}-{title.replace(' ', '-')}")
+        for title in (*tables, _CHANGES)
+    }
+    # The files must never be a mix of two reports. So all are checked before any is written, and
+    # none takes its place until all have been.
+    if not yes:
+        for target in filter(Path.is_file, paths.values()):
+            check_overwrite(target, Path(os.devnull))
     with ExitStack() as stack:
-        for target, rows in zip(paths, tables.values(), strict=True):
-            text = stack.enter_context(atomic_text(target, yes))
+        for title, rows in tables.items():
+            text = stack.enter_context(atomic_text(paths[title], yes))
             # Excel needs this mark to read UTF-8.
             text.write("\ufeff")
             csv.writer(text).writerows(map(guard_formula, row) for row in rows)
-    return paths
+    if _CHANGES not in tables and paths[_CHANGES].is_file():
+        # This is left from the report that has just been replaced.
+        paths[_CHANGES].unlink()
+    return [paths[title] for title in tables]
 
 
 def _workbook(tables: Tables) -> bytes:
@@ -81,7 +95,7 @@ def _workbook(tables: Tables) -> bytes:
     for title, rows in tables.items():
         if len(rows) > EXCEL_ROWS:
             raise InputError(f"The table {title!r} has more rows than a sheet. Report to .csv.")
-        for name in filter(UNFIT.search, {cell for row in rows for cell in row}):
+        if name := next((cell for row in rows for cell in row if UNFIT.search(cell)), None):
             raise InputError(f"A workbook cannot hold the name {name!r}. Report to .csv.")
     packed = io.BytesIO()
     with Workbook(packed, {"constant_memory": True}) as workbook:

@@ -38,7 +38,7 @@ def keep(handle: Handle, kind: str, revise: Revise, consent: Consent) -> None:
         if header is None:
             raise unknown_lattice(handle.connection, runner, handle.name)
         head = known.head if header.identity == known.header.identity else read_head(runner, header)
-        # With our stamp, an earlier try was committed after all.
+        # A retry finds our own stamp if the earlier try was committed, but its answer was lost.
         if header.kept != stamp:
             old = read_kept(runner, header, kind)
             new = revised(revise, head, history_of(runner, header), old.values())
@@ -143,8 +143,11 @@ def _write(
     definition: Definition,
     rows: Sequence[tuple[int | None, KeptItem, dict[str, Any] | None]],
 ) -> None:
-    """Each row has a node or None for a new one, an item, and more properties to set with the
-    item's own. With None for those, the node is only tied to its concept."""
+    """Write the items of rows `(node, item, more)`, and tie each to its concept.
+
+    `node` is None for a new item. `more` holds properties to set beside the item's own, or is None
+    if no property changes, and only the tie may.
+    """
 
     def properties(item: KeptItem, more: dict[str, Any] | None) -> dict[str, Any]:
         blank = dict.fromkeys(KINDS[item.kind].details)

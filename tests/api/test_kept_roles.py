@@ -87,7 +87,8 @@ def test_roles_are_loaded_fixed_renamed_and_removed(access):
     assert len(kept.mine().roles) == 4 and kept["coder"].fixed
     kept.fix("coder", False)
     assert not kept["coder"].fixed
-    with pytest.raises(DuplicateNameError):
+    assert len(kept) == 4 and "coder" in kept and kept["coder"] in kept and "codr" not in kept
+    with pytest.raises(DuplicateNameError, match="already is a role 'coder'"):
         kept.rename(names(access)["deploy", "logs"], "coder")
     with pytest.raises(UnknownNameError, match="Did you mean 'coder'"):
         kept.remove("codr")
@@ -142,6 +143,21 @@ def test_the_report_has_the_same_tables_as_a_workbook_and_as_csv(access, tmp_pat
         access.kept_roles.report(path)
 
 
+def test_csv_files_are_never_a_mix_of_two_reports(access, tmp_path):
+    def contents():
+        return {it: it.read_bytes() for it in tmp_path.glob("q-*")}
+
+    first = access.kept_roles.report(tmp_path / "q.csv", since=1)[0]
+    first.write_text("An auditor's notes")
+    before = contents()
+    access.set("dev1", add="ledger")
+    with pytest.raises(ConfirmationError):
+        access.kept_roles.report(tmp_path / "q.csv", since=1)
+    assert contents() == before
+    files = access.kept_roles.report(tmp_path / "q.csv", yes=True)
+    assert set(contents()) == set(files) and len(files) == 4
+
+
 def test_the_drawing_links_each_role_to_those_just_above_it(access, tmp_path):
     access.kept_roles.load({"<b>&": "wiki"})
     access.kept_roles.draw(tmp_path / "roles.svg")
@@ -149,6 +165,8 @@ def test_the_drawing_links_each_role_to_those_just_above_it(access, tmp_path):
     classes = [it.get("class") for it in picture.iter()]
     assert (classes.count("node role"), classes.count("edge link")) == (5, 3)
     assert "<b>&" in picture.itertext()
+    with pytest.raises(InputError, match="not None"):
+        access.kept_roles.draw(tmp_path / "roles.svg", max_roles=None)
 
 
 def test_a_backup_holds_the_roles(access, store, name, tmp_path):
@@ -178,3 +196,15 @@ def test_the_command_keeps_nothing_of_a_file_or_of_the_past(cli, store, name):
         assert len(found["roles"]) == found["lower_bound"] == len(found["witnesses"]) == 5
     assert not list(stored.kept_roles)
     assert "No roles are kept" in cli("roles", "check", name, code=1).err
+
+
+def test_the_commands_show_the_past_and_name_what_a_drop_loses(cli, store, name, tmp_path):
+    stored = store.load(name, MARCH)
+    assert "role" not in cli("drop", name, "--dry-run").out.replace(name, "")
+    found = json.loads(cli("roles", "mine", name, "--json", "--limit", 2).out)
+    assert len(found["roles"]) == 2
+    stored.rename("logs", "audit")
+    assert "logs" in cli("roles", "list", name, "--at", 1).out
+    cli("roles", "draw", name, tmp_path / "roles.svg", "--at", 1)
+    assert "logs" in (tmp_path / "roles.svg").read_text()
+    assert "its history and 5 kept roles" in cli("drop", name, code=1).err

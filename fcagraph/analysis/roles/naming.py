@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import get_args
 
 from fcagraph.analysis.roles.results import ChangeKind, Role, RoleChange
 from fcagraph.context.cross_table import CrossTable
@@ -29,7 +30,7 @@ def named(roles: Sequence[Role], earlier: Sequence[Role]) -> list[Role]:
         if not names[number] and name in free:
             names[number] = name
             free.remove(name)
-    # Counting on from the highest number keeps a role that has just gone from lending its name.
+    # Numbers go on from the highest, so a new role never gets the name of one that has just gone.
     used = (role.name.removeprefix("role ") for role in (*earlier, *roles))
     numbers = count(max((int(it) for it in used if it.isdecimal() and len(it) < 10), default=0) + 1)
     pairs = zip(roles, names, strict=True)
@@ -37,7 +38,11 @@ def named(roles: Sequence[Role], earlier: Sequence[Role]) -> list[Role]:
 
 
 def _likenesses(roles: Sequence[Role], earlier: Sequence[Role]) -> Iterator[tuple[float, int, str]]:
-    """Yield the negated Jaccard index, the new role's number and the old one's name."""
+    """Yield the pairs of a new and an old role that are alike enough to share a name.
+
+    Each is the Jaccard index, the new role's number and the old one's name. The index is negated,
+    so that sorting puts the best pair first.
+    """
     staying = {role.attributes for role in roles}.intersection(it.attributes for it in earlier)
     same = {role.attributes: role.name for role in earlier if not role.fixed}
     holders = defaultdict(list)
@@ -71,7 +76,8 @@ def changes(before: Sequence[Role], after: Sequence[Role]) -> list[RoleChange]:
             kind = "changed" if any(attributes) or was.fixed != now.fixed else "reassigned"
         if was != now:
             found.append(RoleChange(name, kind, *attributes, *objects))
-    return found
+    # A table may be cut short, so the roles that only have other objects come last.
+    return sorted(found, key=lambda it: get_args(ChangeKind).index(it.change))
 
 
 def _moves(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
