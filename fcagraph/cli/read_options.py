@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import Annotated, Any
 
@@ -83,15 +84,29 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
         reading = {name: value for name, value in given.items() if value not in (None, [])}
         try:
             command(**arguments, reading=reading)
-        except AmbiguousError as error:
+        except AmbiguousError as asked:
+            # A command with --file and its own --attribute has other flags for pairs.
+            renamed = "source_file" in arguments and "attributes" in arguments
+            error = _with_column_flags(asked) if renamed else asked
             if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-                raise
+                raise error from None
             # Nothing has been stored, so the command can simply run again.
             command(**arguments, reading=_with_answer(reading, error))
 
     options = {f"reading_{name}": option for name, option in _OPTIONS.items()}
     add_options(wrapper, command, "reading", options)
     return wrapper
+
+
+def _with_column_flags(error: AmbiguousError) -> AmbiguousError:
+    """The same question, with --object-column and --attribute-column in its options."""
+    message, candidates = str(error), []
+    for candidate in error.candidates:
+        words = [it + "-column" * (it in ("--object", "--attribute")) for it in candidate.options]
+        old, new = (f". {shlex.join(it)}\n" for it in (candidate.options, words))
+        message = message.replace(old, new)
+        candidates.append(replace(candidate, options=words))
+    return AmbiguousError(message, candidates)
 
 
 def _with_answer(reading: dict[str, Any], error: AmbiguousError) -> dict[str, Any]:

@@ -109,6 +109,17 @@ def test_a_command_on_a_file_asks_too(monkeypatch, capsys):
     assert exit.value.code == 0 and "Next time, add --as pairs" in capsys.readouterr().err
 
 
+def test_the_options_suit_a_command_that_has_its_own_attribute_flag(monkeypatch, capsys):
+    def find(*options):
+        monkeypatch.setattr(sys, "argv", ["fcagraph", "find", "--file", str(LOG), *options])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        return exit.value.code, capsys.readouterr().err
+
+    first = find("-a", "kale")[1].splitlines()[1]
+    assert find("-a", "kale", *first.split()[1:])[0] == 0
+
+
 def test_inspect_keeps_within_the_width(inspect, monkeypatch):
     monkeypatch.setenv("COLUMNS", "50")
     for limit in 0, 3:
