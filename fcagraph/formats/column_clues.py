@@ -31,15 +31,17 @@ def _joined(key: Key) -> Numbers:
     return codes
 
 
+def _runs(codes: Numbers) -> int:
+    return 1 + int(np.count_nonzero(np.diff(codes)))
+
+
 def _distinct(*key: Column) -> int:
-    return (
-        1 + int(np.count_nonzero(np.diff(np.sort(_joined(key))))) if key[1:] else len(key[0].values)
-    )
+    return _runs(np.sort(_joined(key))) if key[1:] else len(key[0].values)
 
 
 def _grouped(*key: Column) -> bool:
     """Whether the rows that agree in these columns stand together."""
-    return 1 + int(np.count_nonzero(np.diff(_joined(key)))) <= 1.1 * _distinct(*key)
+    return _runs(_joined(key)) <= 1.1 * _distinct(*key)
 
 
 def _digits(column: Column) -> int:

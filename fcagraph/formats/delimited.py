@@ -85,11 +85,14 @@ def read_cells(text: str, suffix: str, options: Options) -> tuple[Grid, str]:
 
 def _are_packed(lines: list[str]) -> bool:
     """Whether the rows, below any sizes, end in equally long runs of marks that are no numbers."""
-    rows = [_PACKED_ROW.fullmatch(line) for line in lines[2 * (len(lines) > 4) :]]
-    runs = [row[1] for row in rows if row]
-    even = len(runs) == len(rows) and len(set(map(len, runs))) == 1
+    body = lines[2:] if len(lines) > 4 else lines
+    runs = [row[1] for line in body if (row := _PACKED_ROW.fullmatch(line))]
+    even = len(runs) == len(body) and len(set(map(len, runs))) == 1
     sized = all(_PACKED_ROW.fullmatch(it) or it.replace(" ", "").isdecimal() for it in lines[:2])
-    return even and sized and (len(runs[0]) > 7 or any(run[0] != "1" for run in runs))
+    # Where a name comes twice, the rows are pairs, whose attributes have ids such as 001.
+    names = [words[0] for words in map(str.split, body) if words[1:]]
+    matrix = even and sized and len(set(names)) == len(names)
+    return matrix and (len(runs[0]) > 7 or any(run[0] != "1" for run in runs))
 
 
 def _unpacked(line: str, width: int) -> list[str]:

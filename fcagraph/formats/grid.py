@@ -140,6 +140,11 @@ class Grid:
         """A row without its trailing blank cells."""
         return [self.values[code] for code in self.codes(row).tolist()]
 
+    def distinct(self, where: NDArray[np.bool_] | None = None) -> set[str]:
+        """The values that the cells hold, or only those cells that `where` selects."""
+        codes = np.flatnonzero(np.bincount(self.cells if where is None else self.cells[where]))
+        return {self.values[code] for code in codes.tolist()}
+
     def column(self, place: int) -> NDArray[np.int32]:
         """Each row's cell in this place, which is blank if the row is too short."""
         cells, inside = np.zeros(len(self), np.int32), self.lengths > place

@@ -71,7 +71,7 @@ def _size_rows(grid: Grid) -> int:
             users = grid.part(rows).column(0)
             sizes += [str(len(widths))] * (str(np.count_nonzero(np.unique(users))) in sizes)
         if str(len(widths)) in sizes and (even or len(widths) >= TOP):
-            items = np.count_nonzero(np.bincount(grid.part(rows).cells)[1:])
+            items = len(grid.part(rows).distinct() - {""})
             if even or sorted(sizes[:2]) == sorted([str(len(widths)), str(items)]):
                 return rows
     return 0
@@ -117,8 +117,8 @@ def _below(grid: Grid, rows: int, report: Report) -> Grid:
 
 def has_marks(body: Grid) -> bool:
     """Whether the cells beside the first column are all marks."""
-    inner = np.flatnonzero(np.bincount(body.cells[body.cell_columns > 0]))
-    return len(inner) > 0 and are_marks(body.values[code] for code in inner.tolist())
+    inner = body.distinct(body.cell_columns > 0)
+    return bool(inner) and are_marks(inner)
 
 
 def usual_width(grid: Grid) -> int:
@@ -280,7 +280,7 @@ def _pandas_levels(names: list[str], body: Grid) -> int:
         return 0
     rows, rest = [body.texts(row)[1:] for row in range(levels)], body.part(levels + 1, SAMPLE)
     upper, whole = (set(zip(names[1:], *it, strict=True)) for it in (rows[:-1], rows))
-    below = {rest.values[code] for code in np.unique(rest.cells).tolist()}
+    below = rest.distinct()
     own = all(not names[0] if is_number(it) else it and it not in below for it in rows[-1])
     # Above crosses and blanks, a name alone is an object without attributes.
     named = len(set(names[1:])) == 1 or not _stops_at_crosses(rest)
@@ -305,8 +305,7 @@ def _export_rows(body: Grid) -> int:
 
 def _continues(names: list[str], row: list[str], rest: Grid) -> bool:
     """Whether a row gives the choices under questions, or the rights under groups of columns."""
-    answers = {rest.values[code] for code in np.unique(rest.cells).tolist()}
-    if _ONE_ANSWER.intersection(row) - answers:
+    if _ONE_ANSWER.intersection(row) - rest.distinct():
         return True
     first = next((place for place, name in enumerate(names) if name), len(names))
     spanned = [n for n in range(first + 1, len(names)) if names[n] in ("", names[n - 1])]
@@ -315,8 +314,7 @@ def _continues(names: list[str], row: list[str], rest: Grid) -> bool:
     if not row[0] and rest.column(0).all():
         return True
     spanned += [place - 1 for place in spanned]
-    codes = np.unique(rest.cells[np.isin(rest.cell_columns, spanned)]).tolist()
-    below = {rest.values[code] for code in codes}
+    below = rest.distinct(np.isin(rest.cell_columns, spanned))
     plain = sum(fold(row[n]) in MARKS | UNKNOWN for n in spanned) * 2 < len(spanned)
     # SurveyMonkey repeats a choice in the cells of those who made it.
     chosen = not all(names[1:]) and below - {""} <= {row[n] for n in spanned}
@@ -332,15 +330,15 @@ def _are_labels(row: list[str]) -> bool:
 
 def _explains(row: list[str], rest: Grid) -> bool:
     """Whether a row gives units, questions or one word again and again, none of which recur."""
-    words, codes = list(filter(None, row)), np.unique(rest.cells).tolist()
-    if len(rest) < 2 or set(words) & {rest.values[code] for code in codes}:
+    words, below = list(filter(None, row)), rest.distinct()
+    if len(rest) < 2 or below.intersection(words):
         return False
     if any(is_number(word) or fold(word) in MARKS | UNKNOWN for word in words):
         return set(words) == {"-"}
     over_numbers = [is_number(b) for a, b in zip(row, rest.texts(0), strict=False) if a]
     units = all(over_numbers) if not row[0] else len(rest) > 5 and sum(over_numbers) > len(row) / 2
     questions = sum(word.count(" ") > 1 or word[-1] == "?" for word in words) > max(1, len(row) / 2)
-    return _are_labels(row) or units or (questions and 4 * len(codes) < len(rest.cells))
+    return _are_labels(row) or units or (questions and 4 * len(below) < len(rest.cells))
 
 
 def _without_repeats(body: Grid, names: list[str], report: Report) -> Grid:
@@ -408,6 +406,5 @@ def _check_lengths(body: Grid, width: int, short_rows: bool) -> None:
 
 
 def _stops_at_crosses(body: Grid) -> bool:
-    inner = np.flatnonzero(np.bincount(body.cells[body.cell_columns > 0]))
-    values = {fold(body.values[code]) for code in inner.tolist()}
+    values = set(map(fold, body.distinct(body.cell_columns > 0)))
     return any(values) and are_marks(values) and not values & {"0", "false", "no", "n"}

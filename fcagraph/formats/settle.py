@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
 from msgspec.structs import replace
 
 from fcagraph.core.names import clean
@@ -120,8 +119,7 @@ def _baskets(table: Table, options: Options, recipe: Recipe) -> Recipe:
     options.refuse("baskets", "object", "attribute", "scale", "negate")
     names, id_column, body, items = table.names, _id_column(table, options), table.body, set()
     if options.drop + options.columns:
-        codes = body.cells[body.cell_columns != table.places.get(id_column or "", -1)]
-        items = {body.values[code] for code in np.flatnonzero(np.bincount(codes)).tolist()}
+        items = body.distinct(body.cell_columns != table.places.get(id_column or "", -1))
 
     def sort_out(entries: Sequence[str]) -> tuple[list[str], list[str]]:
         parts = [

@@ -380,6 +380,7 @@ SURE = {
         joined([name(n), "".join(".X"[it] for it in row)] for n, row in enumerate(MATRIX)),
         BOUGHT,
     ),
+    "padded ids.txt": ("1 001\n2 010\n2 001\n3 011\n", (3, 3, 4)),
     "hundreds.txt": ("100\n101\n110\n100\n", (4, 3, 4)),
     "colon pairs.txt": (joined(((name(n), it) for n, it in EVENTS), ":"), BOUGHT),
     "colon table.csv": (joined([["a", "b", "c"], *PLAIN], ":"), THREE),
