@@ -7,11 +7,17 @@ import sys
 import neo4j
 import pytest
 from neo4j_server import running_neo4j
+from stored import strays
 
 from fcagraph import connect
 
 # A shell starts background jobs with Ctrl-C ignored, and some tests send it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_xdist_auto_num_workers():
+    """Each worker needs a server to itself, so one that is named gets the tests one by one."""
+    return 0 if "FCAGRAPH_TEST_URI" in os.environ else 2
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -58,8 +64,9 @@ def graph(endpoint):
 
 
 @pytest.fixture
-def name(store):
+def name(store, graph):
     """A lattice name that no one else uses. It is dropped afterwards, as is any that extends it."""
+    strays(graph, delete=True)  # Tests of failures leave some behind, and other tests count them.
     prefix = f"test-{secrets.token_hex(4)}"
     yield prefix
     for info in store.list():

@@ -15,6 +15,7 @@ from fcagraph.analysis.rule_request import RuleOptions, TargetRule
 from fcagraph.analysis.similar import Similar
 from fcagraph.api.context import Context, ReadOptions, RoleSource, is_frame
 from fcagraph.core.consent import Consent, Guard
+from fcagraph.core.defaults import BRANCH_DECAY, LEAF_DECAY, MIN_CONFIDENCE
 from fcagraph.core.limits import MAX_IMPLICATIONS, MINING_SECONDS, check_count
 from fcagraph.core.names import Names, name_list, one_name
 from fcagraph.core.reporting import Progress, log, silent
@@ -29,8 +30,6 @@ from fcagraph.errors import InputError
 from fcagraph.formats.dataset import Dataset
 from fcagraph.formats.provenance import Provenance
 from fcagraph.lattice.concept_tree import (
-    BRANCH_DECAY,
-    LEAF_DECAY,
     Couplings,
     Decays,
     Explanation,
@@ -42,7 +41,7 @@ from fcagraph.lattice.concept_tree import (
 from fcagraph.lattice.concepts import Concept, Info, Link
 from fcagraph.lattice.definition import Definition
 from fcagraph.queries import navigation
-from fcagraph.queries.findings import MIN_CONFIDENCE, Derived, Found, Listed, Match, Rule, Stable
+from fcagraph.queries.findings import Derived, Found, Listed, Match, Rule, Stable
 from fcagraph.queries.view import Introducing, Sort, View
 
 if TYPE_CHECKING:

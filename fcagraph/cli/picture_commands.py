@@ -10,7 +10,7 @@ import typer
 from fcagraph.cli.common_options import BranchDecay, LeafDecay, Session
 from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import notice
-from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY
+from fcagraph.core.defaults import BRANCH_DECAY, LEAF_DECAY
 
 app = typer.Typer()
 

@@ -10,8 +10,8 @@ from fcagraph.cli.concept_commands import tell_threshold
 from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import Output, notice, print_json, print_rows, say
 from fcagraph.cli.tables import plain
+from fcagraph.core.defaults import MIN_CONFIDENCE
 from fcagraph.core.text import counted
-from fcagraph.queries.findings import MIN_CONFIDENCE
 
 if TYPE_CHECKING:
     from fcagraph.analysis.columns import Phrasing

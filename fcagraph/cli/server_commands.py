@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fcagraph.cli.output import Json, notice, print_fields, print_json, progress_bar, say
+from fcagraph.cli.output import Json, notice, print_json, progress_bar, say
 from fcagraph.errors import InputError
 
 FIRST_QUERY = "MATCH (l:ConceptLattice) RETURN l"
@@ -105,7 +105,10 @@ def status(as_json: Json = False) -> None:
         "logs": now.logs,
         "cache": now.cache,
     }
-    print_fields({name: value for name, value in fields.items() if value})
+    # These lines are not fitted to the terminal, so that a path can be copied whole.
+    for name, value in fields.items():
+        if value:
+            say(f"{name.replace('_', ' '):<10}  {value}")
 
 
 @app.command()

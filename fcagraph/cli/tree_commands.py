@@ -16,10 +16,11 @@ from fcagraph.cli.common_options import (
 from fcagraph.cli.edit_commands import describe
 from fcagraph.cli.lattice_choice import with_lattice
 from fcagraph.cli.output import Output, notice, print_rows
+from fcagraph.core.defaults import BRANCH_DECAY, LEAF_DECAY
 from fcagraph.core.names import check_names
 from fcagraph.core.text import counted, printable
 from fcagraph.errors import DuplicateNameError
-from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY, Decays, Explanation, label_text
+from fcagraph.lattice.concept_tree import Decays, Explanation, label_text
 
 app = typer.Typer()
 

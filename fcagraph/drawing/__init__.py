@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
+from fcagraph.core.defaults import BRANCH_DECAY, LEAF_DECAY
 from fcagraph.core.reporting import log
 from fcagraph.core.text import counted
 from fcagraph.drawing.canvas import Canvas
@@ -16,7 +17,7 @@ from fcagraph.drawing.tree_diagram import tree_diagram
 from fcagraph.formats.atomic import atomic_write
 from fcagraph.lattice.arrays import whole_lattice
 from fcagraph.lattice.build import construct, tree_couplings
-from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY, Decays
+from fcagraph.lattice.concept_tree import Decays
 from fcagraph.lattice.definition import Definition
 
 __all__ = ["draw", "to_svg"]

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from fcagraph.context.difference import Difference
+from fcagraph.core.defaults import BRANCH_DECAY, LEAF_DECAY
 from fcagraph.core.limits import check_count
 from fcagraph.core.results import Results, Tabular
 from fcagraph.edits.broken import Broken, broken_implications
@@ -17,7 +18,7 @@ from fcagraph.edits.propose import work_out
 from fcagraph.kernel import Int64s
 from fcagraph.lattice.arrays import LatticeArrays, batches, concept_records
 from fcagraph.lattice.build import construct, tree_couplings
-from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY, Decays
+from fcagraph.lattice.concept_tree import Decays
 from fcagraph.lattice.concepts import Concept
 from fcagraph.lattice.definition import Definition
 

@@ -12,9 +12,10 @@ from flask.typing import ResponseReturnValue
 from fcagraph.analysis.columns import ColumnMap
 from fcagraph.api.frozen import FrozenLattice
 from fcagraph.api.stored import StoredLattice
+from fcagraph.core.defaults import BRANCH_DECAY, LEAF_DECAY
 from fcagraph.edits.history import Identity
 from fcagraph.errors import InputError, UnknownNameError
-from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY, TreeNode
+from fcagraph.lattice.concept_tree import TreeNode
 from fcagraph.queries.findings import Found, Match
 from fcagraph.store import library
 

@@ -9,8 +9,6 @@ from typing import Literal, NamedTuple
 from fcagraph.core.results import Results, Tabular
 from fcagraph.errors import InputError
 
-LEAF_DECAY, BRANCH_DECAY = 0.75, 0.85
-
 
 class Decays(NamedTuple):
     """The paper's λ₁ and λ₂, by which a node's share fades with its depth."""

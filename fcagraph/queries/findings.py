@@ -8,8 +8,6 @@ from typing import Literal
 
 from fcagraph.lattice.concepts import Concept
 
-MIN_CONFIDENCE = 0.8
-
 
 @dataclass(frozen=True, slots=True)
 class Neighbour(Concept):

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
+from fcagraph.core.defaults import BRANCH_DECAY, LEAF_DECAY, MIN_CONFIDENCE
 from fcagraph.core.ids import concept_id
 from fcagraph.core.names import Spelling, unknown
 from fcagraph.core.wording import either
 from fcagraph.errors import InputError, UnknownNameError
-from fcagraph.lattice.concept_tree import BRANCH_DECAY, LEAF_DECAY
-from fcagraph.queries.findings import MIN_CONFIDENCE
 from fcagraph.queries.view import Introducing, Sort
 from fcagraph.store.cypher_files import names_in, source
 from fcagraph.store.header import Header

@@ -72,9 +72,9 @@ def test_queries_of_the_model_page(animals, graph):
 def test_the_model_page_names_all_that_is_stored(animals, graph, store):
     page = MODEL.read_text("utf-8")
     sections = dict(re.findall(r"^### (\w+)\n(.*?)(?=^#)", page, re.DOTALL | re.MULTILINE))
-    store._connection.write(lambda runner: leases.take(runner, animals.name, abandoned=True))
     with animals.batch():
         animals.sync(dict(animals.context.rows())), animals.add_object("mine")
+    store._connection.write(lambda runner: leases.take(runner, animals.name, abandoned=True))
     for label, section in sections.items():
         cells = re.findall(r"^\| (`.*?) \|", section, re.MULTILINE)
         stored = graph(f"MATCH (n:{label}) WITH n LIMIT 500 UNWIND keys(n) AS k RETURN DISTINCT k")

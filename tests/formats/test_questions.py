@@ -178,10 +178,11 @@ def test_baskets_in_python():
     baskets = [["a", "b"], ["b"], ["c", "a", "b"]]
     expected = Context.from_baskets(baskets)
     assert rows(expected) == {"1": "a b", "2": "b", "3": "a b c"}
-    assert Context.from_frame(pd.DataFrame(baskets), id_column="none") == expected
-    context = Context.from_frame(pd.DataFrame(baskets))
+    padded = pd.DataFrame([pd.Series(it) for it in baskets])
+    assert Context.from_frame(padded, id_column="none") == expected
+    context = Context.from_frame(padded)
     assert rows(context) == {"0": "a b", "1": "b", "2": "a b c"}
-    assert Context.from_frame(pd.DataFrame(baskets), like=context.reading) == context
+    assert Context.from_frame(padded, like=context.reading) == context
     listed = pd.DataFrame({"goods": baskets})
     assert Context.from_frame(listed, as_="baskets") == context
     assert Context.from_frame(listed).attributes == ("goods=a", "goods=b", "goods=c")

@@ -4,6 +4,8 @@ import os
 import secrets
 from contextlib import closing, contextmanager
 
+import pytest
+
 from fcagraph.server import Endpoint, Server, process
 from fcagraph.server.settings import (
     DEFAULT_VERSION,
@@ -27,7 +29,10 @@ def running_neo4j(tmp_dir):
     else:
         server = Server(tmp_dir, heap="1g", page_cache="256m")
         try:
-            yield server.start()
+            with pytest.MonkeyPatch.context() as patch:
+                launch_cheaply(patch)
+                endpoint = server.start()
+            yield endpoint
         finally:
             server.stop()
 
@@ -35,7 +40,7 @@ def running_neo4j(tmp_dir):
 def launch_cheaply(monkeypatch):
     """Turn Java's optimising compiler off in the servers that this process launches.
 
-    A server that lives for only seconds spends a third of its processor time in that compiler.
+    A server that lives for only minutes spends a third of its processor time in that compiler.
     """
     flag = "-XX:TieredStopAtLevel=1"
     monkeypatch.setattr(process, "java_flags", lambda heap: [*java_flags(heap), flag])

@@ -55,11 +55,14 @@ def stored_picture(graph, name, context):
     )
 
 
-def strays(graph):
+def strays(graph, delete=False):
     """How many nodes of ours belong to no lattice."""
-    return graph("""
-        WITH COLLECT { MATCH (l:ConceptLattice) UNWIND [l.key, l.historyKey] AS k RETURN k } AS keys
+    return graph(f"""
+        WITH COLLECT {{
+          MATCH (l:ConceptLattice) UNWIND [l.key, l.historyKey] AS k RETURN k
+        }} AS keys
         MATCH (n:FormalConcept|FormalObject|FormalAttribute|LatticeRevision|LatticeLease|KeptItem)
         WHERE NOT coalesce(n.latticeKey, n.historyKey, '') IN keys
+        {"DETACH DELETE n" * delete}
         RETURN count(n)
     """)[0][0]

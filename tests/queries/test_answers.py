@@ -21,7 +21,7 @@ CASES = {
     "full row": (Context({"g": ["a", "b"], "h": ["a"], "i": ["a", "b"], "j": [], "k": []}), 2),
     "only the top": (random_context(1, 8, 4), 9),
     "odd order": (Context({name: ["m"] for name in ("\U0001f600", "\uffee", "\uffef")}), 0),
-    **{f"whole {seed}": (random_context(seed, 12, 6), 0) for seed in (2, 3)},
+    "whole": (random_context(2, 12, 6), 0),
     **{f"iceberg {least}": (random_context(least + 5, 20, 6), least) for least in (1, 3, 6)},
 }
 

@@ -122,7 +122,7 @@ def test_commands_tell_what_an_iceberg_hides(store, name, cli):
     for words in (["find", "-o", "duck"], ["meet", SWIMS, FUR], ["concepts"], ["rules"]):
         assert "below the" in cli(words[0], name, *words[1:]).err
     assert "iceberg's threshold" in cli("implications", name).err
-    assert re.search(r" 5 +>1 +fur", cli("stability", name).out)
+    assert re.search(r" 5 +>1 +[\d.]+ +fur", cli("stability", name).out)
     assert "below this iceberg" in cli("rules", name, "--min-support", 2, code=1).err
 
 
