@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from fcagraph.server import Endpoint, Server, process
+from fcagraph.server import Endpoint, Server, process, settings
 from fcagraph.server.settings import (
     DEFAULT_VERSION,
     HOST,
@@ -30,7 +30,8 @@ def running_neo4j(tmp_dir):
         server = Server(tmp_dir, heap="1g", page_cache="256m")
         try:
             with pytest.MonkeyPatch.context() as patch:
-                launch_cheaply(patch)
+                # The counts of a tiny graph keep changing, so Neo4j would keep planning anew.
+                patch.setitem(settings._COMMON, "dbms.cypher.min_replan_interval", "1h")
                 endpoint = server.start()
             yield endpoint
         finally:
@@ -40,7 +41,7 @@ def running_neo4j(tmp_dir):
 def launch_cheaply(monkeypatch):
     """Turn Java's optimising compiler off in the servers that this process launches.
 
-    A server that lives for only minutes spends a third of its processor time in that compiler.
+    A server that lives for only seconds spends a third of its processor time in that compiler.
     """
     flag = "-XX:TieredStopAtLevel=1"
     monkeypatch.setattr(process, "java_flags", lambda heap: [*java_flags(heap), flag])

@@ -95,7 +95,7 @@ def test_more_columns_as_pairs(store, users):
 
 def test_two_nodes_never_share_a_name(store, graph, name, users):
     graph("MATCH (u:User) SET u.name = u.team, u.mail = u.id + '@x'")
-    assert store.read_context(PAIRS).objects == ("1", "2", "3", "4")
+    assert set(store.read_context(PAIRS).objects) == {"1", "2", "3", "4"}
     graph("MATCH (u:User) REMOVE u.id")
     with pytest.raises(InputError, match=r"2 have the 'name' .* would do: 'mail', 'years'"):
         store.read_context(PAIRS)

@@ -32,7 +32,7 @@ def explain(store, endpoint):
         def steps(text, mode="EXPLAIN", **given):
             used = set(re.findall(r"\$(\w+)", text))
             values = {**library.SAMPLES, "name": "plans", "key": "k", **given}
-            text = f"{mode} CYPHER 5 " + re.sub(r"(?m)^CYPHER 5$", "", text)
+            text = f"{mode} CYPHER 5 replan=force " + re.sub(r"(?m)^CYPHER 5$", "", text)
             summary = driver.execute_query(text, {k: values[k] for k in used & set(values)}).summary
             found = [summary.plan or summary.profile]
             for step in found:

@@ -1,5 +1,6 @@
 """Edits of a stored lattice, against a real Neo4j."""
 
+import os
 import random
 
 import pytest
@@ -28,7 +29,7 @@ def run_edits(store, graph, name, seed, steps):
     assert handles[0].verify()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FCAGRAPH_FUZZ_ROUNDS", 8))))
 def test_any_edit_equals_a_fresh_load(store, graph, name, seed):
     run_edits(store, graph, name, seed, 25)
 

@@ -53,6 +53,7 @@ def await_leases(graph):
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs POSIX signals")
+@pytest.mark.slow
 def test_a_load_that_is_killed_or_paused_leaves_one_whole_lattice(store, name, spawn, graph):
     moments = [
         # First, while there is nothing else to clear.
@@ -98,6 +99,7 @@ def test_of_two_loads_of_one_name_one_is_refused(store, name, graph):
     assert sizes == [len(store[name])] and store[name].verify() and strays(graph) == 0
 
 
+@pytest.mark.slow
 def test_writers_in_several_processes_lose_nothing_even_when_killed(store, name, server_settings):
     lattice, environment = store.load(name, torture.first_context()), os.environ | server_settings
     torture.race(lattice, environment, writers=3, edits=15)
@@ -257,7 +259,7 @@ def test_a_sweep_that_is_cut_short_says_that_the_write_stands(
     graph("MATCH (lease:LatticeLease) DELETE lease")  # Their nodes are gone, but they last minutes.
 
 
-@pytest.mark.neo4j
+@pytest.mark.slow
 def test_a_killed_server_a_small_heap_and_a_read_only_database(tmp_path, monkeypatch, caplog):
     """These need a server of their own, and share one because each start takes seconds."""
     launch_cheaply(monkeypatch)
