@@ -1,7 +1,7 @@
 """Run the tests on the lowest version of each library that pyproject.toml allows. It needs uv.
 
     python scripts/test_lowest.py
-    python scripts/test_lowest.py --keep /tmp/lowest tests/test_cli.py
+    python scripts/test_lowest.py --keep ../lowest tests/cli
 
 The libraries that those need in turn are at their newest, as pip would leave them.
 Other arguments go to pytest.

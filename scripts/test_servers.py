@@ -1,7 +1,7 @@
 """Repeat the tests that use Neo4j on its newer release, over neo4j:// routing, and over TLS.
 
     python scripts/test_servers.py                   # all three, on every test that needs a server
-    python scripts/test_servers.py --only routing tests/test_store.py
+    python scripts/test_servers.py --only routing tests/store
 
 Each run has a new managed server in a temporary folder. Other arguments go to pytest.
 The TLS run makes a certificate with the openssl command, and its tests trust that one.
