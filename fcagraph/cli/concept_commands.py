@@ -11,11 +11,10 @@ from fcagraph.cli.output import Output, notice, print_fields, print_json, print_
 from fcagraph.cli.tables import FirstNames
 from fcagraph.core.names import clean
 from fcagraph.core.text import counted
-from fcagraph.queries.findings import Listed, Stable
 
 if TYPE_CHECKING:
     from fcagraph.analysis.columns import ColumnMap
-    from fcagraph.queries.findings import Derived, Found
+    from fcagraph.queries.findings import Derived, Found, Listed, Stable
 
 app = typer.Typer()
 
@@ -327,9 +326,11 @@ def tell_threshold(session: Session, things: str) -> None:
 
 
 def _print_listed(
-    listed: Sequence[Listed], with_own: bool, session: Session, output: Output
+    listed: Sequence["Listed"], with_own: bool, session: Session, output: Output
 ) -> None:
-    def row(it: Listed) -> dict[str, Any]:
+    from fcagraph.queries.findings import Stable
+
+    def row(it: "Listed") -> dict[str, Any]:
         own = {"own attributes": readable(it.own_attributes), "own objects": it.own_objects}
         return {
             "id": it.id,
@@ -347,6 +348,6 @@ def _print_listed(
     print_rows(rows, output, empty="No concept matches.")
 
 
-def _index(concept: Stable) -> float | str:
+def _index(concept: "Stable") -> float | str:
     least, most = concept.stability, concept.max_stability
     return least if f"{least:.6f}" == f"{most:.6f}" else f"{least:.6f}..{most:.6f}"

@@ -125,7 +125,9 @@ def _put_name_first(command: Callable[..., None], own: inspect.Parameter | None)
     keyword = inspect.Parameter.KEYWORD_ONLY
     parameters = [inspect.Parameter("name", keyword, default=None, annotation=_Name)]
     for it in given:
-        it = it.replace(kind=keyword, default=None if own and it.name == own.name else it.default)
+        if it.kind is not keyword:
+            is_own = own and it.name == own.name
+            it = it.replace(kind=keyword, default=None if is_own else it.default)
         parameters.append(_told_apart(it, given))
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {it.name: it.annotation for it in parameters}

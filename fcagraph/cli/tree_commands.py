@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,7 +20,9 @@ from fcagraph.core.defaults import BRANCH_DECAY, LEAF_DECAY
 from fcagraph.core.names import check_names
 from fcagraph.core.text import counted, printable
 from fcagraph.errors import DuplicateNameError
-from fcagraph.lattice.concept_tree import Decays, Explanation, label_text
+
+if TYPE_CHECKING:
+    from fcagraph.lattice.concept_tree import Explanation
 
 app = typer.Typer()
 
@@ -102,6 +104,8 @@ def coupling(
 
     Example: fcagraph coupling animals
     """
+    from fcagraph.lattice.concept_tree import Decays
+
     Decays.of(leaf_decay, branch_decay)
     if explain is not None:
         wanted = output.fetched
@@ -113,7 +117,7 @@ def coupling(
     print_rows(rows, output)
 
 
-def _print_explanation(found: Explanation, output: Output) -> None:
+def _print_explanation(found: "Explanation", output: Output) -> None:
     total = f"{found.coupling:,.6f}, the sum of {counted(found.term_count, 'share')} ψ · λ^L"
     notice(f"The coupling of {found.attribute!r} is {total}.")
     rows = [
@@ -132,6 +136,8 @@ def _print_explanation(found: Explanation, output: Output) -> None:
 
 def _label(label: Sequence[str], most: int, output: Output) -> str:
     """Write a label as `a(d, f)`, with at most `most` names inside the brackets."""
+    from fcagraph.lattice.concept_tree import label_text
+
     return label_text([label[0], output.page.some_names(label[1:], most)] if label[1:] else label)
 
 
@@ -182,6 +188,7 @@ def attenuate(
     Example: fcagraph attenuate animals --keep 3 --save-as simple
     """
     from fcagraph.drawing.attenuation_plot import check_plot
+    from fcagraph.lattice.concept_tree import Decays
 
     Decays.of(leaf_decay, branch_decay)
     if apply and (steps, keep, until_concepts) == (None, None, None):
