@@ -12,7 +12,7 @@ from fcagraph.core.limits import check_count
 from fcagraph.core.reporting import Progress, silent
 from fcagraph.core.results import Results, Tabular
 from fcagraph.errors import InputError, TooLargeError
-from fcagraph.kernel import Int32s, Table, greedy_factors, without_needless
+from fcagraph.kernel import CrossLists, Int32s, greedy_factors, without_needless
 
 # The work follows the number of pairs of crosses that share a row, or else a column, since the
 # search for the first factor reads them all.
@@ -108,7 +108,7 @@ def cover(
 
     owners = np.repeat(np.arange(len(row_names)), np.diff(offsets))
     if covered == total:
-        taken = _needed(Table.of(owners, crosses), taken)
+        taken = _needed(CrossLists.of(owners, crosses), taken)
     factors, covered = [], 0
     for extent, intent, gain in taken:
         covered += gain
@@ -127,7 +127,7 @@ def cover(
 
 
 def _needed(
-    whole: Table, taken: list[tuple[Int32s, Int32s, int]]
+    whole: CrossLists, taken: list[tuple[Int32s, Int32s, int]]
 ) -> list[tuple[Int32s, Int32s, int]]:
     """Leave out the needless factors, and count the gains of the others anew."""
     blocks = [whole.crosses(extent, intent) for extent, intent, _ in taken]

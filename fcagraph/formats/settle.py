@@ -269,7 +269,7 @@ def _scales(
                 remarks["Blank columns were left out: {}."].append(name)
                 del scales[name]
     if earlier and (new := [name for name in scales if name not in earlier]):
-        remarks[f"These columns are new, and {option('drop')} leaves them out: {{}}."] = new
+        remarks[f"New columns were read: {{}}. To leave them out, give {option('drop')}."] = new
     for remark, names in remarks.items():
         if remark:
             report.notice(remark.format(listed(names)))

@@ -39,7 +39,7 @@ _MODULES = {
     "without_needless": "roles.assignment",
     "RoleSearch": "roles.mining",
     "measure_oddness": "roles.oddness",
-    "Table": "roles.table",
+    "CrossLists": "roles.table",
     "Diagram": "structures.diagram",
     "Index": "structures.index",
     "Lists": "structures.lists",
@@ -68,7 +68,7 @@ if TYPE_CHECKING:
     from fcagraph.kernel.roles.assignment import without_needless as without_needless
     from fcagraph.kernel.roles.mining import RoleSearch as RoleSearch
     from fcagraph.kernel.roles.oddness import measure_oddness as measure_oddness
-    from fcagraph.kernel.roles.table import Table as Table
+    from fcagraph.kernel.roles.table import CrossLists as CrossLists
     from fcagraph.kernel.rules.fisher import fisher_p_values as fisher_p_values
     from fcagraph.kernel.rules.levels import MISS as MISS
     from fcagraph.kernel.rules.levels import OTHER_HIT as OTHER_HIT

@@ -55,15 +55,15 @@ def read_dataset(
             f"{option('link', True)} needs a query that returns nodes: RETURN u, and not u.name."
         )
     fits = bool(earlier.recipe.columns) and set(earlier.recipe.columns) <= set(columns)
-    if len(columns) == 2 and not fits and not options:
+    # A column that was left out may be secret, so it stays out even if the rest does not fit.
+    unread = [name for name in earlier.recipe.unread if name in columns]
+    if len(columns) == 2 and not (fits or unread or options):
         pairs = zip(
             *(map(nodes.namer(name), cells) for name, cells in columns.items()), strict=True
         )
         dataset = replace(Dataset.of(from_pairs(pairs)), provenance=Provenance())
         owner: str | None = next(iter(columns))
     else:
-        # A column that was left out may be secret, so it stays out even if the rest does not fit.
-        unread = [name for name in earlier.recipe.unread if name in columns]
         kept = {"like": replace(earlier, cypher=None)} if fits else {"drop": unread}
         dataset = _table(columns, nodes, Options.of(kept), options)
         recipe = dataset.provenance.recipe
@@ -160,6 +160,8 @@ def _table(columns: Columns, nodes: _Nodes, kept: Options, given: Mapping[str, A
             separators[name], cells = _joined(cells)
         series.append(Series(name, cells))
     told: dict[str, Any] = {"split": separators}
+    if (nodes.by_column or separators) and kept.like.missing is None:
+        told["missing"] = ""  # Only null is missing, since a node or an item may be called NA.
     asked = Options.of(given)
     if (asked.shape or kept.shape) != "pairs":
         # Nodes are not amounts, even if numbers name them.

@@ -86,6 +86,14 @@ def test_a_table_keeps_its_scales_and_parameters(store, graph, name, links):
     assert set(lattice.context.intent("5")) == {"team=web", "0<=years<5"}
 
 
+def test_a_node_called_na_counts_and_a_dropped_column_stays_out(store, graph, name, users):
+    graph("MATCH (p:Permission {name: 'read'}) SET p.name = 'NA'")
+    lattice = store.load(name, store.read_context(TABLE, drop="years"))
+    assert len(lattice.context.extent("may=NA")) == 4 and not lattice.sync()
+    query = "MATCH (u:User) RETURN u, u.years AS years"
+    assert store.read_context(query, like=lattice.reading).attributes == ()
+
+
 def test_more_columns_as_pairs(store, users):
     query = "MATCH (u:User)-[:MAY]->(p) RETURN u, p, u.team AS team"
     with pytest.raises(InputError, match="one row for each object"):

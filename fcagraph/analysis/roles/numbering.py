@@ -1,4 +1,4 @@
-"""A context as the kernel's `Table`, numbered by name, so that the order of rows has no effect."""
+"""A context as `CrossLists`, numbered by name, so that the order of rows has no effect."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from fcagraph.analysis.sides import sides, table
 from fcagraph.context.cross_table import CrossTable
-from fcagraph.kernel import Int32s, Int64s, Table, covered_by
+from fcagraph.kernel import CrossLists, Int32s, Int64s, covered_by
 
 
 class Numbering:
@@ -16,7 +16,7 @@ class Numbering:
         offsets, crosses = table(rows, row_order, columns, column_order)
         self.objects, self.attributes = rows.named(row_order), columns.named(column_order)
         owners = np.repeat(np.arange(len(row_order)), np.diff(offsets))
-        self.table = Table.of(owners, crosses, (len(row_order), len(column_order)))
+        self.table = CrossLists.of(owners, crosses, (len(row_order), len(column_order)))
         self._numbers, self._places = context.attribute_numbers, np.argsort(column_order)
 
     def columns(self, attributes: Iterable[str]) -> Int32s:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from fcagraph.kernel.compiled import Int32s, Int64s
-from fcagraph.kernel.roles.table import Table
+from fcagraph.kernel.roles.table import CrossLists
 from fcagraph.kernel.roles.tally import Tally
 
 
-def covered_by(table: Table, role: Int32s) -> Int64s:
+def covered_by(table: CrossLists, role: Int32s) -> Int64s:
     """Return the crosses that a role covers in all the rows that have all of it, row by row."""
     return table.crosses(table.extent(role), role) if len(role) else np.empty(0, np.int64)
 
@@ -29,7 +29,7 @@ def without_needless(blocks: Sequence[Int64s], covered: Int64s) -> list[int]:
     return needed[::-1]
 
 
-def assign(table: Table, roles: Sequence[Int32s], held: Sequence[Int64s] = ()) -> list[Int32s]:
+def assign(table: CrossLists, roles: Sequence[Int32s], held: Sequence[Int64s] = ()) -> list[Int32s]:
     """Return the rows of each role, so that no row could give up a role without losing a cross.
 
     Each row starts with all the roles that it fits, and gives up the later ones first. `held`
@@ -47,7 +47,7 @@ def assign(table: Table, roles: Sequence[Int32s], held: Sequence[Int64s] = ()) -
 
 
 def prefer(
-    table: Table, roles: Sequence[Int32s], earlier: Sequence[Int32s], covered: Int64s
+    table: CrossLists, roles: Sequence[Int32s], earlier: Sequence[Int32s], covered: Int64s
 ) -> list[Int32s]:
     """Put each earlier role in the place of a new one, where that leaves no cross uncovered.
 

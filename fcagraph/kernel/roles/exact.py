@@ -15,7 +15,7 @@ import numpy as np
 from fcagraph.kernel.compiled import Flags, Int64s
 from fcagraph.kernel.roles.local_search import CoverSearch
 from fcagraph.kernel.roles.reduction import TimeLeft
-from fcagraph.kernel.roles.table import Table
+from fcagraph.kernel.roles.table import CrossLists
 from fcagraph.kernel.structures.lists import Lists
 
 # A round adds this many crosses to the sample.
@@ -29,7 +29,7 @@ class ExactSearch:
     """No cover has fewer roles than `bound`. Covers that are found are offered to `covers`."""
 
     def __init__(
-        self, table: Table, is_open: Flags, covers: CoverSearch, time_left: TimeLeft
+        self, table: CrossLists, is_open: Flags, covers: CoverSearch, time_left: TimeLeft
     ) -> None:
         self._table, self._is_open, self._covers, self._time_left = (
             table,
@@ -112,7 +112,7 @@ def _set_cover(
 
     Returns the sets of the best cover that was found, a lower bound on any cover, and the cost.
     """
-    import highspy
+    import highspy  # Most searches end before they need the solver.
 
     solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     options = {"output_flag": False, "mip_rel_gap": 0.0, "mip_abs_gap": 0.99}

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from fcagraph.kernel.compiled import Flags, Int64s, jit
 from fcagraph.kernel.roles.reduction import grouped
-from fcagraph.kernel.roles.table import Table, list_partners
+from fcagraph.kernel.roles.table import CrossLists, list_partners
 from fcagraph.kernel.roles.tally import Tally
 from fcagraph.kernel.structures.lists import place_of
 
@@ -34,7 +34,7 @@ _NOISE = 0.2
 class CoverSearch:
     """`best` is the smallest cover so far, with the open crosses of each role."""
 
-    def __init__(self, table: Table, is_open: Flags, random: np.random.Generator) -> None:
+    def __init__(self, table: CrossLists, is_open: Flags, random: np.random.Generator) -> None:
         self._table, self._is_open, self._random = table, is_open, random
         self._room = (*table.room(), np.zeros((3, table.rows.size + table.columns.size)))
         self.tally = Tally(is_open.astype(np.float64))
@@ -93,7 +93,7 @@ class CoverSearch:
         return self.best
 
 
-def by_lines(table: Table, is_open: Flags) -> list[Int64s]:
+def by_lines(table: CrossLists, is_open: Flags) -> list[Int64s]:
     """Cover the open crosses with a role for each row, or for each column if those are fewer."""
     sides = table.owners, table.rows.items
     fewer = min(sides, key=lambda lines: np.count_nonzero(np.bincount(lines[is_open])))
@@ -102,7 +102,7 @@ def by_lines(table: Table, is_open: Flags) -> list[Int64s]:
 
 @jit
 def _grow(
-    table: Table, seed: int, values: Floats, marks: Flags, found: Int64s, sums: Floats
+    table: CrossLists, seed: int, values: Floats, marks: Flags, found: Int64s, sums: Floats
 ) -> tuple[Int64s, int]:
     """Narrow the seed's partners down to a concept, and return its crosses and the work done.
 

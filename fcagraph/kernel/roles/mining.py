@@ -8,7 +8,7 @@ Each search is a generator that yields the cost of its last step, in rough micro
 turn goes to the one that has cost least. Costs are counted and never timed, so the steps are the
 same in every run, and the clock only decides where they end.
 
->>> table = Table.of(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 2]))
+>>> table = CrossLists.of(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 2]))
 >>> search = RoleSearch(table, np.ones(4, np.bool_))
 >>> for _ in search.steps(time_left=lambda: 10):
 ...     pass
@@ -31,7 +31,7 @@ from fcagraph.kernel.roles.reduction import (
     components,
     take_forced,
 )
-from fcagraph.kernel.roles.table import Table
+from fcagraph.kernel.roles.table import CrossLists
 from fcagraph.kernel.roles.witnesses import WitnessSearch
 
 # The local search first starts afresh after this cost, and then after twice as much each time.
@@ -41,7 +41,7 @@ _FIRST_RESTART = 100_000
 class RoleSearch:
     """It has a cover and a bound at any time, and they improve as `steps` are taken."""
 
-    def __init__(self, table: Table, is_open: Flags) -> None:
+    def __init__(self, table: CrossLists, is_open: Flags) -> None:
         self._whole, self._asked = table, np.flatnonzero(is_open)
         self._table, self._is_open, merged = clarify(table, is_open)
         # Each cross of the clarified table stands for the first open one that was merged into it.
@@ -87,7 +87,7 @@ class RoleSearch:
 class _Part:
     """Open crosses that fit with no others, in a table of just their rows and columns."""
 
-    def __init__(self, whole: Table, crosses: Int64s, time_left: TimeLeft) -> None:
+    def __init__(self, whole: CrossLists, crosses: Int64s, time_left: TimeLeft) -> None:
         rows, columns = np.unique(whole.owners[crosses]), np.unique(whole.rows.items[crosses])
         table, self._originals = whole.part(rows, columns)
         is_open, random = np.isin(self._originals, crosses), np.random.default_rng(0)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fcagraph.core.reporting import Progress
 from fcagraph.kernel.compiled import NONE, Int32s, Int64s, jit, tight
 from fcagraph.kernel.roles.reduction import first_equal
-from fcagraph.kernel.roles.table import Table
+from fcagraph.kernel.roles.table import CrossLists
 from fcagraph.kernel.structures.lists import Lists, place_of
 
 Floats = NDArray[np.float64]
@@ -34,7 +34,7 @@ class Oddness(NamedTuple):
     company: Floats  # the highest share of rows with this column among those with another of ours
 
 
-def measure_oddness(table: Table, progress: Progress) -> Oddness:
+def measure_oddness(table: CrossLists, progress: Progress) -> Oddness:
     height, width = table.rows.size, table.columns.size
     likeness, crowd, holder_likeness, company = np.zeros((4, table.size))
     peers, holder = np.full((height, _PEERS), NONE), np.full(table.size, NONE)
@@ -70,7 +70,7 @@ def _overlaps(lists: Lists, others: Lists, number: int, shares: Int32s, met: Int
 
 
 @jit
-def _compare_rows(table: Table, rows: Int64s, found: Oddness) -> None:
+def _compare_rows(table: CrossLists, rows: Int64s, found: Oddness) -> None:
     offsets, items = table.rows
     shares, met = np.zeros(len(offsets), np.int32), np.empty(len(offsets), np.int32)
     unions, nearness = np.zeros(len(offsets), np.int64), np.zeros(_PEERS)
@@ -112,7 +112,7 @@ def _rank(other: int, near: float, peers: Int64s, nearness: Floats) -> None:
 
 
 @jit
-def _compare_columns(table: Table, columns: Int64s, found: Oddness) -> None:
+def _compare_columns(table: CrossLists, columns: Int64s, found: Oddness) -> None:
     (offsets, items), starts = table.rows, table.columns.offsets
     shares, met = np.zeros(len(starts), np.int32), np.empty(len(starts), np.int32)
     for column in columns:

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from fcagraph.kernel.compiled import Flags, Int32s, Int64s, jit, tight
-from fcagraph.kernel.roles.table import Table, list_partners, shared
+from fcagraph.kernel.roles.table import CrossLists, list_partners, shared
 from fcagraph.kernel.structures.lists import Lists, place_of
 
 TimeLeft = Callable[[], float]
@@ -19,7 +19,7 @@ TimeLeft = Callable[[], float]
 _STRIDE = 512
 
 
-def clarify(table: Table, is_open: Flags) -> tuple[Table, Flags, Int64s]:
+def clarify(table: CrossLists, is_open: Flags) -> tuple[CrossLists, Flags, Int64s]:
     """Merge equal rows and equal columns. A merged cross is open if any of its originals is.
 
     Returns the new table, its flags, and the number in the new table of each old cross.
@@ -38,7 +38,7 @@ def first_equal(lists: Lists) -> Int64s:
     return np.array([first.setdefault(data[a:b], number) for number, (a, b) in spans], np.int64)
 
 
-def close_inessential(table: Table, is_open: Flags, time_left: TimeLeft) -> None:
+def close_inessential(table: CrossLists, is_open: Flags, time_left: TimeLeft) -> None:
     """Close each cross that has an open one in a smaller row of its column, or likewise in a
     smaller column of its row. Every concept that holds that other cross holds this one too.
 
@@ -76,7 +76,7 @@ def _close_in_larger(
 
 
 def take_forced(
-    table: Table, is_open: Flags, time_left: TimeLeft
+    table: CrossLists, is_open: Flags, time_left: TimeLeft
 ) -> tuple[list[Int64s], list[int]]:
     """If the open partners of an open cross all fit together, make them a role, and repeat.
 
@@ -93,7 +93,7 @@ def take_forced(
 
 
 @jit
-def _take_forced(table: Table, is_open: Flags, taken_by: Int64s, start: int, end: int) -> None:
+def _take_forced(table: CrossLists, is_open: Flags, taken_by: Int64s, start: int, end: int) -> None:
     offsets, items = table.rows
     height, width = len(offsets) - 1, len(table.columns.offsets) - 1
     rows, columns = np.empty(height, np.int32), np.empty(width, np.int32)
@@ -116,7 +116,7 @@ def _take_forced(table: Table, is_open: Flags, taken_by: Int64s, start: int, end
 
 @tight
 def _outline(
-    table: Table,
+    table: CrossLists,
     is_open: Flags,
     cross: int,
     held_by: Int64s,
@@ -152,7 +152,7 @@ def _outline(
     return height, width
 
 
-def components(table: Table, is_open: Flags, time_left: TimeLeft) -> list[Int64s]:
+def components(table: CrossLists, is_open: Flags, time_left: TimeLeft) -> list[Int64s]:
     """Split the open crosses into groups, so that none fits together with one of another group."""
     crosses, leaders = np.flatnonzero(is_open), np.arange(table.size)
     if not len(crosses):
@@ -171,7 +171,7 @@ def components(table: Table, is_open: Flags, time_left: TimeLeft) -> list[Int64s
 
 @jit
 def _join(
-    table: Table,
+    table: CrossLists,
     is_open: Flags,
     crosses: Int64s,
     skipped: Flags,

@@ -3,7 +3,7 @@
 Two crosses *fit together* if one concept can hold both: (g, m) and (h, n) do if the table also has
 (g, n) and (h, m). Crosses that all fit together in pairs lie in one concept.
 
->>> table = Table.of(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 2]))
+>>> table = CrossLists.of(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 2]))
 >>> table.extent(np.array([0])).tolist(), table.crosses(np.array([1]), np.arange(3)).tolist()
 ([0, 1], [2, -1, 3])
 """
@@ -19,7 +19,7 @@ from fcagraph.kernel.structures.lists import Lists, place_of
 Numbers = NDArray[np.integer[Any]]
 
 
-class Table(NamedTuple):
+class CrossLists(NamedTuple):
     """Cross number `i` lies in the row `owners[i]` and in the column `rows.items[i]`."""
 
     rows: Lists
@@ -27,19 +27,19 @@ class Table(NamedTuple):
     owners: Int32s
 
     @staticmethod
-    def of(rows: Numbers, columns: Numbers, shape: tuple[int, int] | None = None) -> "Table":
+    def of(rows: Numbers, columns: Numbers, shape: tuple[int, int] | None = None) -> "CrossLists":
         """Take the row and the column of each cross, sorted by row and then by column."""
         height, width = shape or (rows.max(initial=-1) + 1, columns.max(initial=-1) + 1)
         by_row = Lists(np.searchsorted(rows, np.arange(height + 1)), columns.astype(np.int32))
         by_column = by_row.transposed(np.bincount(columns, minlength=width), np.arange(width))
-        return Table(by_row, by_column, rows.astype(np.int32))
+        return CrossLists(by_row, by_column, rows.astype(np.int32))
 
     @property
     def size(self) -> int:
         """The number of crosses."""
         return len(self.owners)
 
-    def part(self, rows: Numbers, columns: Numbers) -> tuple["Table", Int64s]:
+    def part(self, rows: Numbers, columns: Numbers) -> tuple["CrossLists", Int64s]:
         """Return the table of these rows and columns, and the number here of each of its crosses.
 
         Both lists must be sorted, without repeats.
@@ -53,7 +53,7 @@ class Table(NamedTuple):
         new_columns = places[self.rows.items[crosses]]
         inside = new_columns >= 0
         shape = len(rows), len(columns)
-        return Table.of(new_rows[inside], new_columns[inside], shape), crosses[inside]
+        return CrossLists.of(new_rows[inside], new_columns[inside], shape), crosses[inside]
 
     def extent(self, columns: Numbers) -> Int32s:
         """Return the rows that have all of these columns, of which there must be at least one."""
@@ -104,7 +104,7 @@ def _places(offsets: Int64s, items: Int32s, rows: Int32s, columns: Int32s) -> In
 
 
 @tight
-def list_partners(table: Table, cross: int, marks: Flags, found: Int64s) -> int:
+def list_partners(table: CrossLists, cross: int, marks: Flags, found: Int64s) -> int:
     """Put a cross's partners, which are the crosses that fit with it, in `found`, and count them.
 
     The cross is among them. `marks` has a flag for each column, and is all false before and after.

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcagraph.kernel.compiled import Flags, Int64s, jit, tight
-from fcagraph.kernel.roles.table import Table, list_partners
+from fcagraph.kernel.roles.table import CrossLists, list_partners
 
 # A swap may go to a cross with more partners. On average, this share more is allowed.
 _SLACK = 0.1
@@ -33,7 +33,7 @@ class _State(NamedTuple):
 class WitnessSearch:
     """`best` has the present witnesses. They never become fewer."""
 
-    def __init__(self, table: Table, is_open: Flags, random: np.random.Generator) -> None:
+    def __init__(self, table: CrossLists, is_open: Flags, random: np.random.Generator) -> None:
         self._table, self._random, self._open = table, random, np.flatnonzero(is_open)
         sums, degrees = np.zeros((2, table.size), np.int64)
         chosen, counts = np.zeros_like(is_open), np.where(is_open, 0, 2)
@@ -67,7 +67,7 @@ class WitnessSearch:
 
 
 @jit
-def _offer(table: Table, state: _State, crosses: Int64s, ratios: NDArray[np.float64]) -> int:
+def _offer(table: CrossLists, state: _State, crosses: Int64s, ratios: NDArray[np.float64]) -> int:
     """Let each cross join if it is free. If one witness is in its way, swap the two, unless the
     cross has over its ratio times as many partners. Returns the number of partners listed."""
     work = 0
@@ -89,7 +89,7 @@ def _offer(table: Table, state: _State, crosses: Int64s, ratios: NDArray[np.floa
 
 
 @tight
-def _toggle(table: Table, state: _State, cross: int) -> int:
+def _toggle(table: CrossLists, state: _State, cross: int) -> int:
     """Make a cross a witness, or no longer one. Leaves its partners in `found`, and counts them."""
     step = -1 if state.chosen[cross] else 1
     state.chosen[cross] = step > 0
