@@ -56,7 +56,7 @@ SAVED = {
             ("1", ""),
         ]
     },
-    "gzip": gzip.compress(BIRDS.encode()),
+    "gzip": gzip.compress(BIRDS.encode(), mtime=0),
     "decomposed accent": BIRDS.replace("Ö", "O\u0308"),
     "named corner": "animal" + BIRDS,
     "no corner": BIRDS[1:],
@@ -172,7 +172,7 @@ def test_shapes(text, expected):
         (BIRDS + "cod,Z,,\n", {"as_": "cross"}, "line 5: In column 'flies'.*'Z'"),
         (f",a\n{'x' * 1001},X\n", {}, "longer than 1,000"),
         (BIRDS.encode("utf-16-le"), {}, "--encoding utf-16-le"),
-        (gzip.compress(BIRDS.encode())[:-9], {}, "cannot be read"),
+        (gzip.compress(BIRDS.encode(), mtime=0)[:-9], {}, "cannot be read"),
     ],
     ids=lambda value: str(value)[:20],
 )
