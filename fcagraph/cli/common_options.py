@@ -5,7 +5,7 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -50,11 +50,15 @@ LeafDecay = Annotated[float, typer.Option(help="The decay λ₁ for each level d
 BranchDecay = Annotated[float, typer.Option(help="The decay λ₂ for each level down to a branch.")]
 
 
-def _server_option(kind: Any, flag: str, metavar: str, text: str) -> Any:
-    option = typer.Option(flag, metavar=metavar, help=text, rich_help_panel=SERVER)
+def optional(kind: Any, flag: str, metavar: str | None, text: str, panel: str | None = None) -> Any:
+    """The annotation of an option that is None unless given. `panel` is its heading in the help."""
+    option = typer.Option(
+        flag, metavar=metavar, help=text, show_default=False, rich_help_panel=panel
+    )
     return Annotated[kind | None, option]
 
 
+_server_option = partial(optional, panel=SERVER)
 _SERVER_OPTIONS = {
     "uri": _server_option(str, "--uri", "URI", "Use this address instead of NEO4J_URI."),
     "database": _server_option(

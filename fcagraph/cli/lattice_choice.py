@@ -3,14 +3,14 @@
 import inspect
 import os
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 from typer.models import ArgumentInfo
 
-from fcagraph.cli.common_options import Session, add_options, with_session
+from fcagraph.cli.common_options import Session, add_options, optional, with_session
 from fcagraph.cli.read_options import with_reading_options
 from fcagraph.errors import TooLargeError
 
@@ -20,11 +20,7 @@ if TYPE_CHECKING:
 CHOICE = "Choosing a lattice"
 
 
-def _option(flag: str, metavar: str, text: str) -> Any:
-    option = typer.Option(flag, metavar=metavar, help=text, rich_help_panel=CHOICE)
-    return Annotated[str | None, option]
-
-
+_option = partial(optional, str, panel=CHOICE)
 At = _option("--at", "REVISION", "Answer as of this revision, or of a time such as 2026-03-31.")
 _Name = Annotated[str | None, typer.Argument(metavar="NAME", help="The name of the lattice.")]
 _File = _option("--file", "FILE", "Read this file in place of NAME. Nothing is stored or started.")

@@ -1,19 +1,14 @@
 """The options that take a context from the user's own graph."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Annotated, Any
+from functools import partial, wraps
+from typing import Any
 
 import typer
 
-from fcagraph.cli.common_options import add_options, parse_parameters
+from fcagraph.cli.common_options import add_options, optional, parse_parameters
 
-
-def _option(kind: Any, flag: str, metavar: str | None, text: str) -> Any:
-    option = typer.Option(flag, metavar=metavar, help=text, rich_help_panel="Your own graph")
-    return Annotated[kind | None, option]
-
-
+_option = partial(optional, panel="Your own graph")
 _OPTIONS = {
     "from_cypher": _option(
         str, "--from-cypher", "QUERY", "Take this query as the source, in place of a file."

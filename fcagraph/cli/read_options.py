@@ -5,54 +5,47 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
-from fcagraph.cli.common_options import add_options
+from fcagraph.cli.common_options import add_options, optional
 from fcagraph.cli.output import notice
 from fcagraph.errors import AmbiguousError
 
-
-def _option(kind: Any, flag: str, metavar: str | None, text: str) -> Any:
-    return Annotated[
-        kind | None, typer.Option(flag, metavar=metavar, help=text, show_default=False)
-    ]
-
-
 _OPTIONS = {
-    "as_": _option(
+    "as_": optional(
         str,
         "--as",
         "SHAPE",
         "table, cross, pairs, baskets, fimi, cxt, cex, slf, oal, json or arff.",
     ),
-    "id_column": _option(
+    "id_column": optional(
         str, "--id-column", "COLUMN", "The column that names the objects, or none to number them."
     ),
-    "header": _option(bool, "--header/--no-header", None, "Whether row 1 names the columns."),
-    "header_rows": _option(int, "--header-rows", "N", "How many rows name the columns."),
-    "skip": _option(int, "--skip", "N", "Pass over this many lines at the top."),
-    "columns": _option(list[str], "--columns", "COLUMN,...", "Read only these columns."),
-    "drop": _option(list[str], "--drop", "COLUMN,...", "Leave these columns out."),
-    "sheet": _option(str, "--sheet", "NAME", "A workbook's sheet, by name or number."),
-    "encoding": _option(str, "--encoding", "NAME", "The text encoding, such as cp1251."),
-    "delimiter": _option(
+    "header": optional(bool, "--header/--no-header", None, "Whether row 1 names the columns."),
+    "header_rows": optional(int, "--header-rows", "N", "How many rows name the columns."),
+    "skip": optional(int, "--skip", "N", "Pass over this many lines at the top."),
+    "columns": optional(list[str], "--columns", "COLUMN,...", "Read only these columns."),
+    "drop": optional(list[str], "--drop", "COLUMN,...", "Leave these columns out."),
+    "sheet": optional(str, "--sheet", "NAME", "A workbook's sheet, by name or number."),
+    "encoding": optional(str, "--encoding", "NAME", "The text encoding, such as cp1251."),
+    "delimiter": optional(
         str, "--delimiter", "SEP", "The separator of cells; also tab, space or none."
     ),
-    "quote": _option(
+    "quote": optional(
         str, "--quote", "CHAR", "What quotes a cell, or none if quotes are only text."
     ),
-    "object": _option(
+    "object": optional(
         list[str], "--object", "COLUMN,...", "In pairs, the columns that make up an object."
     ),
-    "attribute": _option(
+    "attribute": optional(
         list[str], "--attribute", "COLUMN,...", "In pairs, the columns that make up an attribute."
     ),
-    "split": _option(
+    "split": optional(
         list[str], "--split", "COLUMN[=SEP]", "Part cells such as a;b;c. SEP alone: every column."
     ),
-    "scale": _option(
+    "scale": optional(
         list[str],
         "--scale",
         "COLUMN=KIND",
@@ -60,13 +53,13 @@ _OPTIONS = {
         "fare=interordinal:deciles or size=ordinal:S,M,L. "
         "The column * is all. Repeat it for each column.",
     ),
-    "negate": _option(bool, "--negate", None, "Add the opposite of each true/false column."),
-    "missing": _option(
+    "negate": optional(bool, "--negate", None, "Add the opposite of each true/false column."),
+    "missing": optional(
         list[str], "--missing", "TEXT", "A spelling of a missing value. Repeat it for each."
     ),
-    "decimal": _option(str, "--decimal", "MARK", "The decimal mark, where 1,234 leaves it open."),
-    "date_format": _option(str, "--date-format", "FORMAT", "How dates are written: %d/%m/%Y."),
-    "recipe": _option(
+    "decimal": optional(str, "--decimal", "MARK", "The decimal mark, where 1,234 leaves it open."),
+    "date_format": optional(str, "--date-format", "FORMAT", "How dates are written: %d/%m/%Y."),
+    "recipe": optional(
         str, "--recipe", "FILE", "A TOML file of these options, as inspect saves it."
     ),
 }
