@@ -12,7 +12,18 @@ from fcagraph.formats.questions import Choice
 from fcagraph.formats.record import Numbers
 from fcagraph.scaling.choice import MANY_VALUES, are_codes, list_separator, may_be_codes
 from fcagraph.scaling.scales import Notation
-from fcagraph.scaling.values import ID, NAME, OWNER, THING, are_marks, common_form, is_number, whole
+from fcagraph.scaling.values import (
+    ID,
+    INITIALS,
+    NAME,
+    OWNER,
+    THING,
+    are_initials,
+    are_marks,
+    common_form,
+    is_number,
+    whole,
+)
 
 Key = tuple[Column, ...]
 # A log is offered if the signs for it add up to this.
@@ -268,6 +279,10 @@ def contents(columns: list[Column], notation: Notation) -> list[Choice]:
     if notation.missing is None and ticked > max(1, len(columns) / 2):
         # Weka's baskets have a t for each item that was bought, and a ? for the others.
         return [{"missing": ["?"]}]
+    letters = [it for it in columns if len(it.values) < 6 and are_initials(notation.known(it))]
+    both = {value.lower() for column in letters for value in column.values} >= INITIALS
+    if both and len(letters) > max(1, len(columns) / 2):
+        return [{"scale": ["*=boolean"]}, {"scale": [f"{it.name}=nominal" for it in letters]}]
     codes = [column.name for column in columns if may_be_codes(column, notation)]
     # A table has few columns of codes, but may have many of like amounts.
     if 0 < len(codes) < 4:

@@ -112,7 +112,7 @@ def suits(column: Values, setting: str, notation: Notation) -> bool:
     values, marks = notation.known(column), _holds_marks(column, notation)
     levels = [] if _equal_shares(kind, argument) else _parts(argument)
     if kind in ("nominal", "boolean"):
-        return marks or kind == "nominal"
+        return marks or kind == "nominal" or cells.are_initials(values)
     if column.levels and kind in ("ordinal", "interordinal") and not levels:
         return True
     order = _order_type(values, notation)
@@ -246,7 +246,7 @@ def _holds_marks(column: Values, notation: Notation) -> bool:
 
 def _boolean(values: list[str]) -> Boolean:
     # Where nobody wrote "no", a blank cell says it.
-    says_no = any(cells.fold(value) in cells.FALSE - {".", "-"} for value in values)
+    says_no = any(cells.fold(value) in cells.FALSE - {".", "-"} | {"f"} for value in values)
     return Boolean("missing" if says_no else "false")
 
 

@@ -85,9 +85,9 @@ class Boolean(_Scale, frozen=True):
         no = (1,) if notation.negate else ()
         lists: dict[str, Sequence[int]] = {"": no if self.blank == "false" else ()}
         for value in notation.known(column):
-            if cells.fold(value) not in cells.MARKS:
+            if (mark := cells.fold(value)) not in cells.MARKS and mark not in cells.INITIALS:
                 raise _misfit(column, value, "true or false")
-            lists[value] = (0,) if cells.fold(value) in cells.TRUE else no
+            lists[value] = (0,) if mark in cells.TRUE or mark == "t" else no
         return [("", ""), ("not ", "")][: 1 + notation.negate], lists
 
 

@@ -14,6 +14,8 @@ _YES = "x,×,✓,✔,✔️,✅,☑,1,true,yes,y,wahr,ja,vrai,oui,selected,check
 _NO = "❌,☐,0,false,no,n,falsch,nein,faux,non,.,-,not selected,unchecked"
 TRUE, FALSE = frozenset(_YES.split(",")), frozenset(_NO.split(","))
 MARKS = TRUE | FALSE | {""}
+# R and PostgreSQL write these for true and false. They are also codes, so only an option tells.
+INITIALS = frozenset("tf")
 # These are missing among marks, numbers and dates, in any letter case.
 UNKNOWN = frozenset("? na n/a nan null none #n/a #div/0! #value! #ref! #num!".split())  # noqa: SIM905
 # Programs write exactly these for no value, so they are missing among words too.
@@ -98,6 +100,10 @@ def are_marks(values: Iterable[str]) -> bool:
         if folded not in MARKS:
             return False
     return not ("x" in seen and seen & {"y", "n"})
+
+
+def are_initials(values: Collection[str]) -> bool:
+    return bool(values) and all(value.lower() in INITIALS for value in values)
 
 
 def plain_number(text: str, decimal: str, units: bool = False) -> str | None:

@@ -530,6 +530,8 @@ DOUBTFUL = {
         "doc,tags\nd1,rye figs\nd2,figs oats rye\nd3,oats rye\nd4,figs oats\n",
         (4, 3, 9),
     ),
+    "T and F.csv": (text((["FT"[it] for it in row] for row in MATRIX), GOODS), BOUGHT),
+    "t and f by name.csv": ("user,read,edit,own\nal,t,f,f\nbo,t,t,f\ncy,f,t,\n", (3, 3, 4)),
     "one quantity of two.csv": (
         text([*MATRIX, [2] + [0] * 29], GOODS),
         (151, 30, CROSSES + 1),

@@ -30,6 +30,7 @@ def scaled(*cells, **options):
         (["2", "-99", "3"], {"missing": [-99]}, ["c=2", "", "c=3"]),
         (["1.1", "1.10"], {}, ["c=1.1", "c=1.10"]),
         (["t", "f"], {}, ["c=t", "c=f"]),
+        (["T", "F", ""], {"scale": "c=boolean", "negate": True}, ["c", "not c", ""]),
         (["x", "y", "y"], {}, ["c=x", "c=y", "c=y"]),
         (["yes", "no"], {}, ["c", ""]),
         (["yes", "no"], {"negate": True}, ["c", "not c"]),
