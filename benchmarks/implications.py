@@ -16,7 +16,6 @@ from pathlib import Path
 from common import SETS, best, dataset, print_table
 
 from fcagraph import Context
-from fcagraph.analysis.implications import implications
 
 PEERS = ("caspailleur", "odis-python")
 
@@ -35,8 +34,8 @@ def run_peer(python: str, peer: str, context: Context, timeout: float) -> tuple[
 
 def measure(name: str, python: str, timeout: float) -> list[object]:
     context = dataset(name)
-    size = len(implications(context))
-    ours = best(lambda: implications(context), 3)
+    size = len(context.implications())
+    ours = best(context.implications, 3)
     results = [run_peer(python, peer, context, timeout) for peer in PEERS]
     row: list[object] = [name, size, ours]
     for result in results:
