@@ -58,21 +58,25 @@ END AS counted
 WITH l, c, asked, owned, firstOwn, CASE
   WHEN c.support = 0 THEN []
   WHEN size(counted) = $limit THEN counted
+  // Here every object is asked for, so none needs to be tested or sorted.
+  WHEN rarest IS NULL AND $limit IS NULL THEN COLLECT {
+    MATCH (o:FormalObject {latticeKey: l.key}) WHERE o.name IS NOT NULL RETURN o.name
+  }
   WHEN many THEN (COLLECT {
     MATCH (o:FormalObject {latticeKey: l.key})
     USING INDEX SEEK o:FormalObject(latticeKey, name)
     WHERE '0' <= o.name < ':' AND o.name =~ '0|[1-9][0-9]*'
     WITH o, o.name AS name ORDER BY size(name), name
     WHERE all(a IN tests WHERE EXISTS { (o)-[:HAS]->(a) })
-    RETURN name LIMIT coalesce($limit, 2000000000)
+    RETURN name LIMIT coalesce($limit, 0)
   } + COLLECT {
     MATCH (o:FormalObject {latticeKey: l.key})
     WHERE o.name IS NOT NULL AND NOT o.name =~ '0|[1-9][0-9]*'
       AND all(a IN tests WHERE EXISTS { (o)-[:HAS]->(a) })
     WITH o.latticeKey AS key, o.name AS name ORDER BY key, name
-    LIMIT coalesce($limit, 2000000000)
+    LIMIT coalesce($limit, 0)
     RETURN name
-  })[..coalesce($limit, 2000000000)]
+  })[..coalesce($limit, 0)]
   WHEN c.support > $limit THEN COLLECT {
     MATCH (rarest)<-[:HAS]-(o:FormalObject) WHERE all(a IN others WHERE EXISTS { (o)-[:HAS]->(a) })
     RETURN o.name AS name ORDER BY CASE WHEN name =~ '0|[1-9][0-9]*' THEN size(name) END, name
