@@ -123,12 +123,14 @@ class Meaning:
         if self._are_quantities():
             return [table | {"scale": ["*=nonzero"]}, table]
         logs = [choice for _, choice in sorted(self._logs(), key=lambda it: -it[0])[:7]]
+        if not logs:
+            return []
         if flag := self.flag and self.flag.name:
             others = [it for it in logs if flag not in it["object"] + it["attribute"]]
             flagged = [it | {"where": [flag]} for it in others[:2]]
             # Among further columns, it more likely tells something else, such as a second order.
             logs = flagged + logs if len(self.free) == 3 else logs + flagged[:1]
-        return [*logs, table] if logs else []
+        return [*logs, table]
 
     @cached_property
     def flag(self) -> Column | None:
@@ -145,10 +147,11 @@ class Meaning:
         unfit = first == "fractions" or second == "marks" or owner.levels or thing.levels
         if unfit or (self.table.header and (first == "marks" or unique)):
             return []
-        # An object that has only one row may have all its attributes in one cell.
-        mark, sure = list_separator(thing.values, words=True)
-        if unique and mark and not sure:
-            return [{"as_": "pairs", "split": [f"{thing.name}={mark}"]}, {"as_": "pairs"}]
+        if unique:
+            # An object that has only one row may have all its attributes in one cell.
+            mark, sure = list_separator(thing.values, words=True)
+            if mark and not sure:
+                return [{"as_": "pairs", "split": [f"{thing.name}={mark}"]}, {"as_": "pairs"}]
         # Few values whose rows mostly repeat may be two properties.
         few = len(owner.values) <= MANY_VALUES and 2 * _distinct(*self.free) <= self.height
         # A few pairs of which many lack an attribute may be baskets of one or two items.
