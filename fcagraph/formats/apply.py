@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fcagraph.core.names import clean
 from fcagraph.core.quoting import listed, quoted
 from fcagraph.core.text import counted
 from fcagraph.core.wording import option
@@ -20,7 +19,16 @@ from fcagraph.formats.provenance import Provenance
 from fcagraph.formats.recipe import LISTS, Recipe
 from fcagraph.formats.record import Numbers, Record, Report, at
 from fcagraph.scaling.scales import Nominal, Notation
-from fcagraph.scaling.values import BRACKETS, MARKS, TRUE, fold, is_nonzero, is_number, split_cell
+from fcagraph.scaling.values import (
+    BRACKETS,
+    MARKS,
+    TRUE,
+    fold,
+    is_nonzero,
+    is_number,
+    matching,
+    split_cell,
+)
 
 _LABELS = {"boolean": "true/false", "bins": "in bins", "nonzero": "of quantities"}
 
@@ -181,7 +189,7 @@ def _pairs(table: Table, recipe: Recipe, report: Report) -> Record:
 def _meets(column: Column, wanted: str, notation: Notation) -> NDArray[np.bool_]:
     """Whether each row holds the wanted value. Without one, a yes or an amount other than 0."""
     if wanted:
-        passing = {value for value in column.values if fold(value) == fold(clean(wanted))}
+        passing = matching(column.values, wanted)
     else:
         known = notation.known(column)
         if odd := [it for it in known if fold(it) not in MARKS and not is_number(it, True)]:

@@ -16,7 +16,7 @@ from fcagraph.formats.recipe import LISTS, TABLES, Recipe
 from fcagraph.formats.record import Report
 from fcagraph.scaling import choice
 from fcagraph.scaling.scales import Bins, Boolean, Nominal, Nonzero, Notation, Scale
-from fcagraph.scaling.values import ABSENT, MARKS, UNKNOWN, fold
+from fcagraph.scaling.values import ABSENT, MARKS, UNKNOWN, fold, matching
 
 
 def settle(table: Table, options: Options, report: Report) -> Recipe:
@@ -177,7 +177,7 @@ def _conditions(table: Table, options: Options) -> dict[str, str]:
     where = dict(column_setting(entry, table.names) for entry in options.where)
     for name, wanted in where.items():
         values = table.columns[one_column(name, table.names)].values
-        if wanted and fold(clean(wanted)) not in map(fold, values) and not options.like.shape:
+        if wanted and not (options.like.shape or matching(values, wanted)):
             problem = f"No row has {quoted(wanted)} in {quoted(name)}."
             raise InputError(f"{problem} Its values are {listed(values)}.")
     return where

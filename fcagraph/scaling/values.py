@@ -92,6 +92,12 @@ def fold(value: str) -> str:
     return value.lower()
 
 
+def matching(values: Iterable[str], typed: str) -> set[str]:
+    """The values that a user means by this text, however their case and their 0 or 1 are spelt."""
+    wanted = fold(clean(typed))
+    return {value for value in values if fold(value) == wanted}
+
+
 def are_marks(values: Iterable[str]) -> bool:
     """Whether these values all say yes, no or nothing. With y or n, x is just a letter."""
     seen = set()
