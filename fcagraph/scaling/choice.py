@@ -246,8 +246,8 @@ def _holds_marks(column: Values, notation: Notation) -> bool:
 
 def _boolean(values: list[str]) -> Boolean:
     # Where nobody wrote "no", a blank cell says it.
-    says_no = any(cells.fold(value) in cells.FALSE - {".", "-"} | {"f"} for value in values)
-    return Boolean("missing" if says_no else "false")
+    written_no = (cells.FALSE - {".", "-"}) | {"f"}
+    return Boolean("false" if written_no.isdisjoint(map(cells.fold, values)) else "missing")
 
 
 def _nominal(column: Values, notation: Notation) -> Scale:
