@@ -41,7 +41,7 @@ FUNCTIONS = sorted(find_functions(), key=lambda it: it[0])
 def test_every_file_has_one_function_unless_only_users_run_it():
     counts = Counter(path for path, _, _ in FUNCTIONS)
     assert set(counts.values()) == {1}
-    assert all(path.startswith("analyst/") for path in PATHS if path not in counts)
+    assert set(PATHS) - set(counts) == {"analyst/expectations", "analyst/paths", "analyst/roles"}
 
 
 def test_every_function_takes_and_sends_the_parameters_of_its_file():
